@@ -1,0 +1,1 @@
+"""Timings of our paths, beside their peers where those are given."""

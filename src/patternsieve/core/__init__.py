@@ -1,0 +1,1 @@
+"""The methods and their data, free of Snakemake and the command line."""

@@ -1,0 +1,1 @@
+"""Our implementations of the methods that BinaPs is compared with."""

@@ -1,0 +1,1 @@
+"""BinaPs (Fischer and Vreeken, KDD 2021): one training loop, and a step per device."""

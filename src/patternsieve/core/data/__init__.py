@@ -1,0 +1,1 @@
+"""Datasets: their containers, readers, downloads and generators."""

@@ -1,0 +1,137 @@
+"""Binary data: which rows hold which items."""
+
+from collections.abc import Hashable, Iterable, Sequence
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from natsort import natsorted
+from scipy import sparse
+
+from patternsieve.core.errors import InputError, LimitError
+
+MAX_ONES = 2**31 - 1  # kernels index cells with 32 bits
+
+
+class Transactions:
+    """A sparse 0/1 matrix with named rows and items.
+
+    Attributes:
+        matrix: Boolean CSR array, rows × items, with sorted int32 indices and no stored zero.
+        items: One name per column; the positions, if none were given.
+        rows: One name per row; the positions, if none were given.
+        annotations: Further facts about each item, such as its genes, indexed by item; or None.
+    """
+
+    def __init__(
+        self,
+        matrix: Any,
+        items: Iterable[Hashable] | None = None,
+        rows: Sequence[Hashable] | pd.Index | None = None,
+        annotations: pd.DataFrame | None = None,
+    ) -> None:
+        self.matrix = _binary_csr(matrix)
+        n_rows, n_items = self.matrix.shape
+        self.items = list(range(n_items) if items is None else items)
+        self.rows = pd.RangeIndex(n_rows) if rows is None else pd.Index(rows)
+        self.annotations = annotations
+        if (len(self.rows), len(self.items)) != self.shape:
+            raise InputError(
+                f"{len(self.rows)} row names and {len(self.items)} item names "
+                f"do not fit a {n_rows} × {n_items} matrix"
+            )
+        if len(set(self.items)) < n_items:
+            names = pd.Index(self.items)
+            raise InputError(f"two items are named {names[names.duplicated()][0]!r}")
+
+    @classmethod
+    def from_baskets(cls, baskets: Iterable[Iterable[Hashable]]) -> "Transactions":
+        """One row per basket, with the items in natural order. A repeated item counts once."""
+        sets = []
+        for basket in baskets:
+            if isinstance(basket, str | bytes) or not isinstance(basket, Iterable):
+                raise InputError(f"a basket must be a collection of items, not {basket!r}")
+            sets.append(set(basket))
+        items = natsorted(sorted(set().union(*sets), key=str))
+        position = {item: column for column, item in enumerate(items)}
+        columns = np.fromiter((position[item] for basket in sets for item in basket), np.int32)
+        starts = np.cumsum([0, *map(len, sets)])
+        ones = np.ones(len(columns), bool)
+        return cls(sparse.csr_array((ones, columns, starts), (len(sets), len(items))), items)
+
+    @property
+    def shape(self) -> tuple[int, int]:
+        return self.matrix.shape
+
+    @property
+    def density(self) -> float:
+        return self.matrix.nnz / max(self.shape[0] * self.shape[1], 1)
+
+    def __len__(self) -> int:
+        return self.shape[0]
+
+    def __getitem__(self, rows: Any) -> "Transactions":
+        """The rows picked by a slice, a mask or an array of positions."""
+        if isinstance(rows, tuple):  # scikit-learn's splitters ask for data[rows, ...]
+            rows = rows[0]
+        return Transactions(self.matrix[rows], self.items, self.rows[rows], self.annotations)
+
+    def __repr__(self) -> str:
+        return f"<Transactions: {len(self):,} rows × {len(self.items):,} items>"
+
+
+def as_transactions(data: Any) -> Transactions:
+    """Take Transactions, a 0/1 array, a sparse matrix, a DataFrame or a list of baskets."""
+    if isinstance(data, Transactions):
+        return data
+    if isinstance(data, pd.DataFrame):
+        all_sparse = all(isinstance(dtype, pd.SparseDtype) for dtype in data.dtypes)
+        matrix = data.sparse.to_coo() if all_sparse and data.shape[1] else data.to_numpy()
+        return Transactions(matrix, data.columns, data.index)
+    if sparse.issparse(data) or (isinstance(data, np.ndarray) and data.ndim == 2):
+        return Transactions(data)
+    if isinstance(data, str) or not isinstance(data, Iterable):
+        raise InputError(f"expected binary data, not {data!r}; patternsieve.read opens files")
+    baskets = list(data)
+    if _is_nested_matrix(baskets):
+        return Transactions(np.array(baskets))
+    return Transactions.from_baskets(baskets)
+
+
+def _is_nested_matrix(baskets: list[Any]) -> bool:
+    """Equally long lists of 0 and 1 are rows of a matrix: as baskets they would repeat items."""
+    return len(baskets) > 0 and all(
+        isinstance(row, list | tuple | np.ndarray)
+        and len(row) == len(baskets[0]) > 1
+        and set(row) <= {0, 1}
+        for row in baskets
+    )
+
+
+def _binary_csr(matrix: Any) -> sparse.csr_array:
+    if not sparse.issparse(matrix):
+        dense = np.asarray(matrix)
+        if dense.dtype.kind not in "biu":
+            missing = pd.isna(dense)
+            _require_binary(dense[missing])
+            _require_binary(dense[(dense != 0) & (dense != 1)])
+            dense = dense == 1
+        matrix = dense
+    csr = sparse.csr_array(matrix)
+    if not csr.has_canonical_format or not csr.data.all():
+        csr = csr.copy()  # the caller's matrix stays as it is
+        csr.sum_duplicates()
+        csr.eliminate_zeros()
+    if csr.dtype != bool:
+        _require_binary(csr.data[csr.data != 1])
+    if csr.nnz > MAX_ONES:
+        raise LimitError(f"the data holds {csr.nnz:,} ones; the limit is {MAX_ONES:,}")
+    indices, starts = (np.require(part, np.int32, "CW") for part in (csr.indices, csr.indptr))
+    return sparse.csr_array((csr.data.astype(bool, copy=False), indices, starts), csr.shape)
+
+
+def _require_binary(other_values: np.ndarray) -> None:
+    if other_values.size:
+        raise InputError(
+            f"the data must hold only 0 and 1, but holds {other_values[:1].tolist()[0]!r}"
+        )

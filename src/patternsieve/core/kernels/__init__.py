@@ -1,0 +1,1 @@
+"""What all numba kernels share: compilation, bit operations, random draws."""

@@ -1,0 +1,63 @@
+"""Sets as arrays of 64-bit words: member i is bit i % 64 of word i // 64."""
+
+from typing import Any
+
+import numpy as np
+from numba import types
+from numba.extending import intrinsic
+from numpy.typing import NDArray
+from scipy import sparse
+
+from patternsieve.core.kernels.jit import kernel, subroutine
+
+Words = NDArray[np.uint64]
+# numba turns a mix of signed and unsigned integers into a float, so shifts start from this.
+ONE = np.uint64(1)
+
+
+@intrinsic
+def popcount(_typing: Any, word: Any) -> Any:
+    """The number of ones in a word."""
+
+    def generate(_context: Any, builder: Any, _signature: Any, arguments: Any) -> Any:
+        return builder.ctpop(arguments[0])
+
+    return types.int64(types.uint64), generate
+
+
+@intrinsic
+def lowest_bit(_typing: Any, word: Any) -> Any:
+    """The position of a word's lowest one, or 64 if it has none."""
+
+    def generate(context: Any, builder: Any, _signature: Any, arguments: Any) -> Any:
+        return builder.cttz(arguments[0], context.get_constant(types.boolean, False))
+
+    return types.int64(types.uint64), generate
+
+
+@subroutine
+def has_bit(words: Words, member: int) -> bool:
+    return (words[member >> 6] >> np.uint64(member & 63)) & ONE != 0
+
+
+@subroutine
+def set_bit(words: Words, member: int) -> None:
+    words[member >> 6] |= ONE << np.uint64(member & 63)
+
+
+def word_count(members: int) -> int:
+    return (members + 63) // 64
+
+
+def pack_columns(matrix: sparse.csr_array) -> Words:
+    """Each column's rows as a bitset: columns × words."""
+    packed = np.zeros((matrix.shape[1], word_count(matrix.shape[0])), np.uint64)
+    _pack_columns(matrix.indptr, matrix.indices, packed)
+    return packed
+
+
+@kernel
+def _pack_columns(starts: NDArray[np.int32], columns: NDArray[np.int32], packed: Words) -> None:
+    for row in range(len(starts) - 1):
+        for cell in range(starts[row], starts[row + 1]):
+            packed[columns[cell], row >> 6] |= ONE << np.uint64(row & 63)

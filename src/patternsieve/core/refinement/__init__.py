@@ -1,0 +1,1 @@
+"""Description length, and the moves that shorten it."""

@@ -1,0 +1,1 @@
+"""Significant itemsets and subgraphs (Llinares-López et al., KDD 2015)."""

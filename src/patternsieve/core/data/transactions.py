@@ -126,7 +126,7 @@ def _binary_csr(matrix: Any) -> sparse.csr_array:
         _require_binary(csr.data[csr.data != 1])
     if csr.nnz > MAX_ONES:
         raise LimitError(f"the data holds {csr.nnz:,} ones; the limit is {MAX_ONES:,}")
-    indices, starts = (np.require(part, np.int32, "CW") for part in (csr.indices, csr.indptr))
+    indices, starts = (np.require(part, np.int32, ["C", "W"]) for part in (csr.indices, csr.indptr))
     return sparse.csr_array((csr.data.astype(bool, copy=False), indices, starts), csr.shape)
 
 

@@ -42,7 +42,7 @@ def subroutine(function: Callable[..., Any] | None = None, /, **options: Any) ->
     """
     if function is None:
         return partial(subroutine, **options)
-    return numba.njit(no_cpython_wrapper=True, **_COMMON, **options)(function)
+    return numba.njit(**_COMMON | options | {"no_cpython_wrapper": True})(function)
 
 
 _COMMON: dict[str, Any] = {"error_model": "numpy", "no_cfunc_wrapper": True}

@@ -42,7 +42,8 @@ def subroutine(function: Callable[..., Any] | None = None, /, **options: Any) ->
     """
     if function is None:
         return partial(subroutine, **options)
-    return numba.njit(**_COMMON | options | {"no_cpython_wrapper": True})(function)
+    options["no_cpython_wrapper"] = True
+    return numba.njit(**_COMMON, **options)(function)
 
 
 _COMMON: dict[str, Any] = {"error_model": "numpy", "no_cfunc_wrapper": True}

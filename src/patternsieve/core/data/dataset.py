@@ -1,0 +1,21 @@
+"""Data together with what is known of its rows."""
+
+from typing import TYPE_CHECKING, NamedTuple
+
+import pandas as pd
+
+from patternsieve.core.data.transactions import Transactions
+
+if TYPE_CHECKING:
+    from patternsieve.core.data.graphs import Graphs
+
+
+class Study(NamedTuple):
+    """Labels and covariates are aligned by position with `data.rows`, and NaN where missing.
+
+    Labels are an ordered Categorical of two levels, of which the last is the positive class.
+    """
+
+    data: "Transactions | Graphs"
+    labels: pd.Series | None = None
+    covariates: pd.DataFrame | None = None

@@ -1,0 +1,1 @@
+"""Connected subgraphs as patterns, and their enumeration."""

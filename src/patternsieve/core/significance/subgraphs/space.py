@@ -1,0 +1,177 @@
+"""All connected subgraphs of some graphs, as the tests ask for them."""
+
+import threading
+from collections.abc import Iterator
+from itertools import pairwise
+from typing import Any
+
+import numpy as np
+
+from patternsieve.core.data.graphs import Graphs
+from patternsieve.core.errors import LimitError
+from patternsieve.core.significance.bound import Bound, support_bound
+from patternsieve.core.significance.space import Batch, Flags, Indices, Judge, Lists, batch_limits
+from patternsieve.core.significance.subgraphs.arcs import index_arcs
+from patternsieve.core.significance.subgraphs.codes import (
+    LAST_PLACE,
+    MAX_EDGES,
+    edge_of,
+    new_shape,
+    write_rests,
+)
+from patternsieve.core.significance.subgraphs.pattern import Subgraph
+from patternsieve.core.significance.subgraphs.walker import Code, Subtree, Walker
+
+_PAIRS_AT_ONCE = 1024
+_STOCK_PER_THREAD = 4
+
+
+class SubgraphSpace:
+    """The connected subgraphs that have from one to `max_size` edges. A `PatternSpace`."""
+
+    parents_are_rests = True
+
+    def __init__(self, graphs: Graphs, max_size: int | None = None) -> None:
+        self._arcs, kinds = index_arcs(graphs)
+        self._kind_labels = kinds.labels
+        self._n_graphs = len(graphs)
+        self._is_capped = max_size is None or max_size > MAX_EDGES
+        self._max_size = min(max_size or MAX_EDGES, MAX_EDGES)
+        rows = kinds.graphs.indices.astype(np.int32)
+        edges = [
+            Subtree((LAST_PLACE << self._arcs.kind_bits | 2 * rank,), rows[start:end])
+            for rank, (start, end) in enumerate(pairwise(kinds.graphs.indptr))
+        ]
+        self._roots = sorted(edges, key=lambda edge: len(edge.rows))
+
+    def walkers(self, bound: Bound, n_threads: int) -> list[Iterator[Batch]]:
+        pool = _Pool(self._roots, n_threads)
+        return [self._walk(bound, pool) for _ in range(n_threads)]
+
+    def describe(self, codes: Lists) -> np.ndarray:
+        patterns = (_Coded(self, code) for code in _as_bytes(codes))
+        return np.fromiter(patterns, object, len(codes.starts) - 1)
+
+    def improves(self, codes: Lists, judge: Judge) -> Flags:
+        sizes = np.diff(codes.starts)
+        rests = Lists(np.zeros(sizes.sum() + 1, np.int64), np.empty(sizes @ sizes, np.int32))
+        owners = np.empty(sizes.sum(), np.int32)
+        n_rests = write_rests(self._arcs, new_shape(), codes, rests, owners)
+        own_codes = _as_tuples(codes)
+        rest_codes = _as_tuples(Lists(rests.starts[: n_rests + 1], rests.values))
+        wanted = sorted({*own_codes, *rest_codes})
+        walker = Walker(self._arcs, self._n_graphs, self._max_size, support_bound(1))
+        rows_of = dict(zip(wanted, walker.look_up(wanted), strict=True))
+
+        improves = np.ones(len(sizes), np.bool_)
+        for start in range(0, n_rests, _PAIRS_AT_ONCE):
+            pairs = slice(start, min(start + _PAIRS_AT_ONCE, n_rests))
+            own = _as_lists([rows_of[own_codes[owner]] for owner in owners[pairs]])
+            passed = judge(own, _as_lists([rows_of[code] for code in rest_codes[pairs]]))
+            improves[owners[pairs][~passed]] = False
+        return improves
+
+    def decode(self, code: list[int]) -> Subgraph:
+        nodes = [""]
+        edges = []
+        for key in code:
+            source, target, kind = edge_of(key, len(nodes), self._arcs.kind_bits)
+            nodes[source], label, head = self._kind_labels[kind]
+            edges.append((source, target, label))
+            if target == len(nodes):
+                nodes.append(head)
+        return Subgraph(nodes, edges)
+
+    def _walk(self, bound: Bound, pool: "_Pool") -> Iterator[Batch]:
+        walker = Walker(self._arcs, self._n_graphs, self._max_size, bound)
+        limits = batch_limits()
+        while not pool.is_done():
+            if (subtree := pool.take()) is None:
+                yield walker.next_batch(1)  # empty; it lets the caller stop us while we wait
+                continue
+            try:
+                if len(subtree.rows) >= bound.min_support[0]:
+                    walker.explore(subtree)
+                while walker.is_busy:
+                    batch = walker.next_batch(next(limits))
+                    if self._is_capped and MAX_EDGES in batch.sizes:
+                        raise LimitError(
+                            f"the graphs share subgraphs of {MAX_EDGES} edges, which is the "
+                            "limit; set max_size"
+                        )
+                    while pool.is_short() and (spare := walker.give_away()):
+                        pool.add(spare)
+                    yield batch
+            finally:
+                pool.finish()
+
+
+class _Pool:
+    """The subtrees that no thread has begun. Busy threads keep some in stock for the others."""
+
+    def __init__(self, subtrees: list[Subtree], n_threads: int) -> None:
+        self._subtrees = list(subtrees)
+        self._n_unfinished = len(subtrees)
+        self._stock = _STOCK_PER_THREAD * (n_threads - 1)
+        self._changed = threading.Condition()
+
+    def is_done(self) -> bool:
+        return self._n_unfinished == 0
+
+    def is_short(self) -> bool:
+        return len(self._subtrees) < self._stock
+
+    def take(self) -> Subtree | None:
+        with self._changed:
+            self._changed.wait_for(lambda: self._subtrees or self.is_done(), timeout=0.05)
+            return self._subtrees.pop() if self._subtrees else None
+
+    def add(self, subtree: Subtree) -> None:
+        with self._changed:
+            self._subtrees.append(subtree)
+            self._n_unfinished += 1
+            self._changed.notify()
+
+    def finish(self) -> None:
+        with self._changed:
+            self._n_unfinished -= 1
+            if self.is_done():
+                self._changed.notify_all()
+
+
+class _Coded(Subgraph):
+    """A subgraph that is decoded whenever it is looked at: a result may hold millions."""
+
+    __slots__ = ("_code", "_space")
+
+    def __init__(self, space: SubgraphSpace, code: bytes) -> None:
+        self._space, self._code = space, code
+
+    def __getattr__(self, name: str) -> Any:
+        if name not in Subgraph.__slots__:
+            raise AttributeError(name)
+        return getattr(self._decoded(), name)
+
+    def __str__(self) -> str:
+        return str(self._decoded())
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return Subgraph, (self.nodes, self.edges)
+
+    def _decoded(self) -> Subgraph:
+        return self._space.decode(memoryview(self._code).cast("i").tolist())
+
+
+def _as_bytes(lists: Lists) -> Iterator[bytes]:
+    values = lists.values[: lists.starts[-1]].tobytes()
+    offsets = (lists.starts * lists.values.itemsize).tolist()
+    return (values[start:end] for start, end in pairwise(offsets))
+
+
+def _as_tuples(lists: Lists) -> list[Code]:
+    values = lists.values[: lists.starts[-1]].tolist()
+    return [tuple(values[start:end]) for start, end in pairwise(lists.starts.tolist())]
+
+
+def _as_lists(arrays: list[Indices]) -> Lists:
+    return Lists(np.cumsum([0, *map(len, arrays)]), np.concatenate(arrays))

@@ -492,7 +492,7 @@ catalog:
     ones: 43367
   groceries-long: {<<: *other_set, title: "Groceries (Kaggle's long table, another dataset)",
     file: baskets/groceries_long.csv.gz, credit: "heeraldedhia, on Kaggle",
-    options: {order: [Member_number, Date], item: itemDescription},
+    options: {order_columns: [Member_number, Date], item_column: itemDescription},
     rows: 14963, items: 167, ones: 38006}
   cardio: {<<: *other_set, title: Cardiovascular disease, file: labelled/cardio_train.csv.gz,
     credit: "sulianova, on Kaggle", label_column: cardio, rows: 70000, items: 40, ones: 770000}

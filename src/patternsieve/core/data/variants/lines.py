@@ -1,0 +1,22 @@
+"""Lines of large genomic files, left as bytes since most of them are only skipped."""
+
+import codecs
+import io
+from collections.abc import Generator
+from functools import partial
+from pathlib import Path
+
+from patternsieve.core.data.forms.limits import LIMITS, check_limit
+from patternsieve.core.data.forms.text import open_bytes
+
+
+def numbered_lines(path: Path) -> Generator[tuple[int, bytes], None, None]:
+    longest = LIMITS["bytes in a line"]
+    with open_bytes(path) as stream:
+        # A buffer of many lines, but small enough to stay in the cache.
+        read_line = partial(io.BufferedReader(stream, 2**18).readline, longest + 1)  # type: ignore[type-var]
+        yield 1, read_line().removeprefix(codecs.BOM_UTF8)
+        for number, line in enumerate(iter(read_line, b""), start=2):
+            if len(line) > longest:
+                check_limit("bytes in a line", len(line), f"{path}, line {number}")
+            yield number, line

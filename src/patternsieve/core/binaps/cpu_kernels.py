@@ -1,0 +1,204 @@
+"""The step of torch_step.py on bits: 64 rows of a batch to a word, and only the wired weights.
+
+`forward` splits over the batch's words and `backward` over the neurons, so threads never write
+to the same place and their number cannot change a result.
+"""
+
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from patternsieve.core.binaps.lanes import add_where, sum_by_sign, sum_where, zero_lanes
+from patternsieve.core.binaps.network import DECODER, ENCODER, MAX_BIAS, Network
+from patternsieve.core.binaps.step import BETA1, BETA2, DRAW_BITS, EPSILON
+from patternsieve.core.kernels.bits import ONE, Words, popcount
+from patternsieve.core.kernels.draws import random_word
+from patternsieve.core.kernels.jit import kernel, subroutine
+
+Floats = NDArray[np.float32]
+NO_ROWS = np.uint64(0)
+# Moments decay for ever while a neuron is silent, and denormal numbers are slow on many CPUs.
+_TINY = np.float32(1e-30)
+# These kernels allocate nothing, and threads would fight over the arrays' reference counts.
+_NO_COUNTING = {"_nrt": False}
+
+
+class Rows(NamedTuple):
+    starts: NDArray[np.int32]
+    items: NDArray[np.uint32]
+    column_by_item: NDArray[np.uint32]
+
+
+class Batch(NamedTuple):
+    x: Words  # words × columns: the rows
+    y: Words  # words × neurons: where each fires
+    z: Words  # words × columns: the reconstruction
+    tally: NDArray[np.int64]  # words × 2: the reconstruction's right and wrong ones so far
+
+
+class Drawn(NamedTuple):
+    """The binary weights: neuron j drew counts[j] columns, listed from its first wire on."""
+
+    counts: NDArray[np.int64]
+    columns: NDArray[np.uint32]
+
+
+class Scratch(NamedTuple):
+    """One thread's room for one neuron."""
+
+    encoder: Floats  # gradients, by wire
+    decoder: Floats
+    lucky: NDArray[np.uint8]  # whether each wire was drawn, padded to whole words
+    at_least: Words  # the rows that hold at least 1, 2, ... of its drawn items
+
+
+@kernel(**_NO_COUNTING)
+def forward(
+    rows: Rows,
+    chosen: NDArray[np.int32],
+    network: Network,
+    drawn: Drawn,
+    batch: Batch,
+    first_word: int,
+    last_word: int,
+    scratch: Scratch,
+) -> None:
+    """Pack the `chosen` rows into x, then fill y and z."""
+    for word in range(first_word, last_word):
+        x, y, z = batch.x[word], batch.y[word], batch.z[word]
+        for column in range(len(x)):
+            x[column] = z[column] = NO_ROWS
+        for lane, row in enumerate(chosen[64 * word : 64 * (word + 1)]):
+            for item in rows.items[rows.starts[row] : rows.starts[row + 1]]:
+                x[rows.column_by_item[item]] |= ONE << np.uint64(lane)
+
+        for neuron in range(len(y)):
+            start = network.starts[neuron]
+            pattern = drawn.columns[start : start + drawn.counts[neuron]]
+            needed = 1 - int(np.ceil(network.biases[neuron]))
+            y[neuron] = fires = _rows_holding(needed, pattern, x, scratch.at_least)
+            for column in pattern:
+                z[column] |= fires
+
+        right = wrong = 0
+        for column in range(len(x)):
+            right += popcount(z[column] & x[column])
+            wrong += popcount(z[column] & ~x[column])
+        batch.tally[word, 0] += right
+        batch.tally[word, 1] += wrong
+
+
+@subroutine(**_NO_COUNTING)
+def _rows_holding(needed: int, pattern: NDArray[np.uint32], x: Words, at_least: Words) -> np.uint64:
+    if needed == 2:  # nearly always, and it fits in registers
+        once = twice = NO_ROWS
+        for column in pattern:
+            twice |= once & x[column]
+            once |= x[column]
+        return twice
+    if needed > len(pattern):
+        return NO_ROWS
+    for level in range(needed):
+        at_least[level] = NO_ROWS
+    for column in pattern:
+        for level in range(needed - 1, 0, -1):
+            at_least[level] |= at_least[level - 1] & x[column]
+        at_least[0] |= x[column]
+    return at_least[needed - 1]
+
+
+@kernel(**_NO_COUNTING)
+def backward(
+    network: Network,
+    drawn: Drawn,
+    batch: Batch,
+    n_rows: int,
+    density: float,
+    floor: float,
+    adam: Floats,
+    key: int,
+    next_step: int,
+    first_neuron: int,
+    last_neuron: int,
+    scratch: Scratch,
+) -> None:
+    """Take the gradients, both Adam updates and the clamp, then draw for the next step."""
+    e_extra, e_missed = np.float32(density / n_rows), np.float32((density - 1) / n_rows)
+    for neuron in range(first_neuron, last_neuron):
+        start, stop = network.starts[neuron], network.starts[neuron + 1]
+        columns, weights = network.columns[start:stop], network.weights[start:stop]
+        encoder, decoder = scratch.encoder, scratch.decoder
+        for wire in range(len(weights)):
+            encoder[wire] = decoder[wire] = 0
+        n_firing = 0
+        negative_g = positive_g = np.float32(0)
+
+        for word in range((n_rows + 63) // 64):
+            x, y, z = batch.x[word], batch.y[word, neuron], batch.z[word]
+            g = zero_lanes()
+            for wire, column in enumerate(columns):
+                g = add_where(g, z[column] & ~x[column], e_extra * weights[wire])
+                g = add_where(g, x[column] & ~z[column], e_missed * weights[wire])
+            negative, positive = sum_by_sign(g)
+            negative_g += negative
+            positive_g += positive
+            if y == NO_ROWS:
+                continue
+            n_firing += popcount(y)
+            for wire in range(len(columns)):
+                ones, reconstructed = y & x[columns[wire]], y & z[columns[wire]]
+                encoder[wire] += sum_where(g, ones)
+                decoder[wire] += e_extra * np.float32(popcount(reconstructed & ~ones))
+                decoder[wire] += e_missed * np.float32(popcount(ones & ~reconstructed))
+
+        _adam(weights, encoder, network.moments, ENCODER, start, adam)
+        _adam(weights, decoder, network.moments, DECODER, start, adam)
+        for wire in range(len(weights)):
+            weights[wire] = min(max(weights[wire], np.float32(floor)), np.float32(1))
+
+        # Every row counts the negative part of g; only the firing rows count the positive part.
+        encoder[0] = n_rows * negative_g + n_firing * positive_g
+        _adam(network.biases[neuron : neuron + 1], encoder, network.bias_moments, 0, neuron, adam)
+        network.biases[neuron] = min(network.biases[neuron], MAX_BIAS)
+        _draw(network, drawn, neuron, key, next_step, scratch.lucky)
+
+
+@subroutine(**_NO_COUNTING, inline="always")
+def _adam(
+    values: Floats, gradients: Floats, moments: Floats, row: int, start: int, factors: Floats
+) -> None:
+    means, squares = moments[row, start:], moments[row + 1, start:]
+    rate, correction = factors[0], factors[1]
+    for i in range(len(values)):
+        gradient = gradients[i]
+        mean = np.float32(BETA1) * means[i] + np.float32(1 - BETA1) * gradient
+        square = np.float32(BETA2) * squares[i] + np.float32(1 - BETA2) * gradient * gradient
+        means[i] = mean if abs(mean) > _TINY else np.float32(0)
+        squares[i] = square if square > _TINY else np.float32(0)
+        values[i] -= rate * mean / (np.sqrt(square) * correction + np.float32(EPSILON))
+
+
+@kernel(**_NO_COUNTING)
+def draw(network: Network, drawn: Drawn, key: int, step: int, scratch: Scratch) -> None:
+    for neuron in range(len(network.biases)):
+        _draw(network, drawn, neuron, key, step, scratch.lucky)
+
+
+@subroutine(**_NO_COUNTING)
+def _draw(
+    network: Network, drawn: Drawn, neuron: int, key: int, step: int, lucky: NDArray[np.uint8]
+) -> None:
+    start = network.starts[neuron]
+    weights = network.weights[start : network.starts[neuron + 1]]
+    counter = step * len(network.weights) + start
+    for wire in range(len(weights)):  # kept free of branches, so that it is vectorised
+        chance = np.int32(random_word(np.uint64(key), counter + wire) >> np.uint64(64 - DRAW_BITS))
+        lucky[wire] = np.float32(chance) < weights[wire] * np.float32(2**DRAW_BITS)
+    count = 0
+    for group, any_lucky in enumerate(lucky.view(np.uint64)[: (len(weights) + 7) // 8]):
+        if any_lucky:
+            for wire in range(8 * group, min(8 * group + 8, len(weights))):
+                drawn.columns[start + count] = network.columns[start + wire]
+                count += lucky[wire]
+    drawn.counts[neuron] = count

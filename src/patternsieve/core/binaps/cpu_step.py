@@ -1,0 +1,90 @@
+"""The tuned step for CPUs: drives the kernels of cpu_kernels.py on a crew of threads."""
+
+from collections.abc import Callable
+from itertools import pairwise
+
+import numpy as np
+
+from patternsieve.core.binaps.cpu_kernels import (
+    Batch,
+    Drawn,
+    Rows,
+    Scratch,
+    backward,
+    draw,
+    forward,
+)
+from patternsieve.core.binaps.crew import Crew
+from patternsieve.core.binaps.network import Network
+from patternsieve.core.binaps.step import Epoch, Reconstruction, Step
+from patternsieve.core.data.transactions import Transactions
+from patternsieve.core.kernels.bits import word_count
+
+# In wires × words: waking a thread costs about a third of the first, and the second keeps a
+# kernel's call short enough for Ctrl-C.
+WORK_PER_THREAD = 50_000
+WORK_PER_CALL = 20_000_000
+
+
+class CpuStep(Step):
+    def __init__(self, data: Transactions, batch_size: int, crew: Crew) -> None:
+        super().__init__(data, batch_size)
+        self.crew = crew
+
+    def load(self, network: Network) -> None:
+        self.network = network
+        n_words, n_neurons = word_count(self.batch_size), len(network.biases)
+        n_wires, n_columns = len(network.weights), len(network.items) + 1
+        items = self.matrix.indices.view(np.uint32)  # unsigned indices spare numba a test
+        self.rows = Rows(self.matrix.indptr, items, network.column_by_item(self.n_items))
+        self.drawn = Drawn(np.zeros(n_neurons, np.int64), np.empty(n_wires, np.uint32))
+        self.batch = Batch(
+            x=np.empty((n_words, n_columns), np.uint64),
+            y=np.empty((n_words, n_neurons), np.uint64),
+            z=np.empty((n_words, n_columns), np.uint64),
+            tally=np.empty((n_words, 2), np.int64),
+        )
+        work = n_wires * n_words
+        self.threads = int(np.clip(work // WORK_PER_THREAD, 1, self.crew.size))
+        widest = int(np.diff(network.starts).max(initial=0))
+        self.scratch = [_scratch(widest) for _ in range(self.threads)]
+        n_parts = max(self.threads, work // WORK_PER_CALL)
+        bounds = np.searchsorted(network.starts, np.linspace(0, n_wires, n_parts + 1))
+        self.neuron_ranges = list(pairwise(bounds.tolist()))
+
+    def run(self, epoch: Epoch, advance: Callable[[int], object]) -> Reconstruction:
+        self.batch.tally.fill(0)
+        draw(self.network, self.drawn, epoch.key, 0, self.scratch[0])
+        for step, adam in enumerate(epoch.adam_factors(self.n_steps)):
+            chosen = epoch.order[step * self.batch_size : (step + 1) * self.batch_size]
+            self._forward(chosen)
+            self._backward(len(chosen), adam, epoch.key, step + 1)
+            advance(1)
+        return Reconstruction(*self.batch.tally.sum(axis=0).tolist())
+
+    def fetch(self) -> Network:
+        return self.network
+
+    def _forward(self, chosen: np.ndarray) -> None:
+        def part(words: tuple[int, int], thread: int) -> None:
+            state = self.network, self.drawn, self.batch
+            forward(self.rows, chosen, *state, *words, self.scratch[thread])
+
+        n_words = word_count(len(chosen))
+        n_parts = min(self.threads, n_words)
+        bounds = [n_words * part // n_parts for part in range(n_parts + 1)]
+        self.crew.map(part, list(pairwise(bounds)), self.threads)
+
+    def _backward(self, n_rows: int, adam: np.ndarray, key: int, next_step: int) -> None:
+        def part(neurons: tuple[int, int], thread: int) -> None:
+            state = self.network, self.drawn, self.batch
+            update = n_rows, self.density, self.floor, adam, key, next_step
+            backward(*state, *update, *neurons, self.scratch[thread])
+
+        self.crew.map(part, self.neuron_ranges, self.threads)
+
+
+def _scratch(n_wires: int) -> Scratch:
+    room = 64 * word_count(n_wires) + 64  # the excess keeps threads off each other's cache lines
+    kinds = np.float32, np.float32, np.uint8, np.uint64
+    return Scratch._make(np.zeros(room, kind) for kind in kinds)

@@ -1,0 +1,51 @@
+"""The training loop, which is the same on every device."""
+
+import numpy as np
+
+from patternsieve.core.binaps.checkpoint import Checkpoint, Progress
+from patternsieve.core.binaps.growth import Growth
+from patternsieve.core.binaps.network import fully_wired, wired
+from patternsieve.core.binaps.plan import Plan
+from patternsieve.core.binaps.step import Epoch, Reconstruction, Step
+from patternsieve.core.progress import progress_bar
+
+
+def train(
+    step: Step, plan: Plan, seed: int, growth: Growth | None, checkpoint: Checkpoint | None
+) -> Progress:
+    """Train for the plan's epochs. Without `growth`, the network is the paper's: fully wired."""
+    saved = checkpoint.load() if checkpoint else None
+    network, losses, steps_taken, barren = saved or _start(step.n_items, plan)
+    step.load(network)
+    done, total = len(losses) * step.n_steps, plan.epochs * step.n_steps
+    with progress_bar("Training", initial=done, total=total, unit="step", miniters=0) as bar:
+        for number in range(len(losses), plan.epochs):
+            rate_drops = plan.rate_drops(number)
+            if growth and rate_drops == 0:  # at lower rates a new neuron could not learn
+                step.load(wired(growth.renew(step.fetch().neurons(), barren, bar.update)))
+                steps_taken = 0
+
+            random = np.random.default_rng([seed, number + 1])
+            epoch = Epoch(
+                order=random.permutation(step.n_rows).astype(np.int32),
+                key=int(random.integers(2**63)),
+                learning_rate=plan.learning_rate / 10**rate_drops,
+                steps_taken=steps_taken,
+            )
+            losses.append(_loss(step, step.run(epoch, bar.update)))
+            steps_taken += step.n_steps
+            bar.set_postfix(epoch=number + 1, loss=losses[-1], refresh=False)
+            if checkpoint:
+                checkpoint.save(Progress(step.fetch(), losses, steps_taken, barren))
+    return Progress(step.fetch(), losses, steps_taken, barren)
+
+
+def _start(n_items: int, plan: Plan) -> Progress:
+    network = wired([]) if plan.grows else fully_wired(plan.neurons(n_items), n_items)
+    return Progress(network, [], 0, np.zeros(n_items, np.int64))
+
+
+def _loss(step: Step, ones: Reconstruction) -> float:
+    """The paper's weighted XOR, per row."""
+    missed = step.matrix.nnz - ones.right
+    return (step.density * ones.wrong + (1 - step.density) * missed) / step.n_rows

@@ -132,6 +132,7 @@ def _pays_for_itself(columns: sparse.csc_array, itemset: Positions, rows: Positi
 
     n_rows, n_items = columns.shape
     block = columns[:, itemset]
+    rows = rows[block[rows].sum(axis=1) >= 2]  # the encoding lets no other row use a pattern
     total, inside = block.sum(axis=0), block[rows].sum(axis=0)
     pattern = len(itemset) * np.log2(n_items) + bits(len(rows), n_rows) + np.log2(n_rows)
     covered = bits(inside.sum(), len(rows) * len(itemset))

@@ -1,0 +1,156 @@
+"""What all pattern set miners share: the score, the table of patterns, and `transform`."""
+
+from typing import Any, Self
+
+import numpy as np
+import pandas as pd
+from numpy.typing import NDArray
+from scipy import sparse
+from sklearn.base import BaseEstimator, TransformerMixin
+from sklearn.utils.validation import check_is_fitted
+
+from patternsieve.core.data.transactions import Transactions, as_transactions
+from patternsieve.core.errors import InputError
+from patternsieve.core.refinement.assignment import Assignment, assign, replay
+from patternsieve.core.refinement.columns import columns_of
+from patternsieve.core.refinement.model import Model
+
+_COLUMNS = {
+    "pattern": object,
+    "size": int,
+    "bits_saved": float,
+    "usage": int,
+    "support": int,
+    "share": float,
+    "lift": float,
+    "presence": object,
+}
+
+
+class PatternMiner(TransformerMixin, BaseEstimator):
+    """A miner only finds itemsets. One rule then assigns the rows, whatever the method.
+
+    Attributes:
+        patterns_: One row per pattern, those that save most first.
+            pattern: its items' names.
+            size: their number.
+            bits_saved: what the description would grow by without it.
+            usage: the rows that use it, which may lack some of its items.
+            support: the rows that hold all of it.
+            share: usage as a share of all rows.
+            lift: support over what independent items would give.
+            presence: for each item, the share of the rows using the pattern that hold it.
+        description_length_: The bits that describe the data with the patterns.
+        empty_length_: The bits that describe it with none.
+        note_: Why there is no pattern, or "" if there are some.
+        items_: The names of the items seen in `fit`.
+    """
+
+    def _find_itemsets(self, data: Transactions) -> list[NDArray[np.integer]]:
+        """The patterns, as column positions."""
+        raise NotImplementedError
+
+    def _why_empty(self, data: Transactions) -> str:
+        if np.diff(data.matrix.indptr).max() < 2:
+            return "No pattern was found: no row holds two items."
+        return (
+            "No pattern was found: no items occur together often enough, beyond what their own "
+            f"frequencies explain, to shorten the description of these {len(data):,} rows."
+        )
+
+    def fit(self, data: Any, y: Any = None) -> Self:
+        """Mine Transactions, a 0/1 array, a sparse matrix, a DataFrame or a list of baskets."""
+        data = as_transactions(data)
+        if 0 in data.shape:
+            raise InputError(f"the data has no {'items' if len(data) else 'rows'}")
+        itemsets = self._find_itemsets(data)
+        columns = columns_of(data)
+        assignment = assign(columns, itemsets)
+        table = _describe(assignment, data).sort_values(
+            "bits_saved", ascending=False, kind="stable"
+        )
+        self._itemsets, self._sweeps = assignment.itemsets, assignment.sweeps
+        self._ranking = table.index.tolist()
+        self.patterns_ = table.reset_index(drop=True)
+        self.description_length_ = assignment.length()
+        self.empty_length_ = Model(columns).length()
+        self.note_ = "" if len(table) else self._why_empty(data)
+        self.items_, self.n_features_in_ = data.items, len(data.items)
+        return self
+
+    def transform(self, data: Any) -> sparse.csr_array:
+        """Which rows use which pattern: a boolean array, rows × patterns, in `patterns_`' order.
+
+        Items are matched by name, and those that `fit` never saw are ignored. The columns of an
+        array, which have no names, are matched by position.
+        """
+        assignment = self._assign(self._align(data)[0])
+        rows = [assignment.pattern(index).rows() for index in self._ranking]
+        starts = np.cumsum([0, *map(len, rows)])
+        cells = (np.ones(starts[-1], bool), np.concatenate([np.empty(0, np.int32), *rows]), starts)
+        usage = sparse.csc_array(cells, (assignment.model.columns.n_rows, len(rows)))
+        return Transactions(usage).matrix
+
+    def get_feature_names_out(self, input_features: Any = None) -> NDArray[np.object_]:
+        check_is_fitted(self)
+        names = [" & ".join(map(str, pattern)) for pattern in self.patterns_["pattern"]]
+        return np.array(names, object)
+
+    def pattern_rows(self, data: Any) -> pd.DataFrame:
+        """One line per use of a pattern: its position in `patterns_`, and the row's name."""
+        aligned = self._align(data)[0]
+        patterns, rows = self.transform(aligned).T.tocsr().nonzero()
+        return pd.DataFrame({"pattern": patterns, "row": aligned.rows[rows]})
+
+    def reconstruction_error(self, data: Any) -> float:
+        """The cells that the patterns in use get wrong, over the ones in the data.
+
+        No patterns give 1, and a perfect reconstruction 0.
+        """
+        aligned, ones = self._align(data)
+        cells, zeros = self._assign(aligned).model.cover.total.tolist()
+        missed = ones - (cells - zeros)
+        return (missed + zeros) / max(ones, 1)
+
+    def _assign(self, aligned: Transactions) -> Assignment:
+        itemsets = [np.array(items) for items in self._itemsets]
+        return replay(columns_of(aligned), itemsets, self._sweeps)
+
+    def _align(self, given: Any) -> tuple[Transactions, int]:
+        """The data in the columns that `fit` saw, and the number of ones that it had before."""
+        check_is_fitted(self)
+        data = as_transactions(given)
+        if sparse.issparse(given) or (isinstance(given, np.ndarray) and given.ndim == 2):
+            if data.shape[1] != self.n_features_in_:
+                raise InputError(
+                    f"the array has {data.shape[1]} columns, but fit saw {self.n_features_in_}"
+                )
+            return Transactions(data.matrix, self.items_), data.matrix.nnz
+        if data.items == self.items_:
+            return data, data.matrix.nnz
+        column_of = {item: column for column, item in enumerate(self.items_)}
+        known = [position for position, item in enumerate(data.items) if item in column_of]
+        if data.items and not known and len(data) > 1:
+            raise InputError(
+                f"the data shares no item with what fit saw: it has {data.items[0]!r}, "
+                f"where fit saw {self.items_[0]!r}"
+            )
+        columns = np.array([column_of[data.items[position]] for position in known], np.int32)
+        kept = data.matrix[:, known]
+        shape = (len(data), len(column_of))
+        matrix = sparse.csr_array((kept.data, columns[kept.indices], kept.indptr), shape)
+        return Transactions(matrix, self.items_, data.rows), data.matrix.nnz
+
+
+def _describe(assignment: Assignment, data: Transactions) -> pd.DataFrame:
+    log_frequency = np.log(np.maximum(assignment.model.columns.frequency, 1) / len(data))
+    lines = []
+    for index, items in enumerate(assignment.itemsets):
+        saved, support, present = assignment.measure(index)
+        usage = assignment.pattern(index).usage
+        with np.errstate(over="ignore"):  # hundreds of rare items have a lift beyond any float
+            lift = support and np.exp(np.log(support / len(data)) - log_frequency[items].sum())
+        names = tuple(data.items[item] for item in items.tolist())
+        presence = tuple((present / max(usage, 1)).tolist())
+        lines.append((names, len(items), saved, usage, support, usage / len(data), lift, presence))
+    return pd.DataFrame(lines, columns=list(_COLUMNS)).astype(_COLUMNS)

@@ -1,0 +1,102 @@
+"""The data as the search reads it: each item's rows as a bitset without its empty words."""
+
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from patternsieve.core.data.transactions import Transactions
+from patternsieve.core.kernels.bits import ONE, Words, word_count
+from patternsieve.core.kernels.jit import kernel
+
+Positions = NDArray[np.int32]
+Counts = NDArray[np.int64]
+
+_ONES_PER_CALL = 20_000_000
+
+
+class Columns(NamedTuple):
+    """Item i's rows are bits[starts[i]:starts[i + 1]]; `words` gives each word's place.
+
+    A column that is mostly nonzero words keeps them all, so that it can be read as a vector.
+    """
+
+    n_rows: int
+    n_words: int
+    frequency: Counts
+    starts: Counts
+    words: Positions
+    bits: Words
+    row_starts: Positions
+    row_items: Positions
+
+
+def columns_of(data: Transactions) -> Columns:
+    n_rows, n_items = data.shape
+    n_words = word_count(n_rows)
+    frequency, lengths = np.zeros((2, n_items), np.int64)
+    last_word = np.full(n_items, -1, np.int32)
+    row_starts, row_items = data.matrix.indptr, data.matrix.indices
+    step = 64 * max(n_words * _ONES_PER_CALL // (len(row_items) + 1), 1)
+    blocks = [(first, row_starts[first : first + step + 1]) for first in range(0, n_rows, step)]
+    for first, block in blocks:
+        _measure(first, block, row_items, last_word, frequency, lengths)
+
+    is_full = 2 * lengths > n_words
+    starts = np.concatenate([[0], np.cumsum(np.where(is_full, n_words, lengths))])
+    words, bits = np.full(starts[-1], -1, np.int32), np.zeros(starts[-1], np.uint64)
+    for start in starts[:-1][is_full].tolist():
+        words[start : start + n_words] = np.arange(n_words, dtype=np.int32)
+    columns = Columns(n_rows, n_words, frequency, starts, words, bits, row_starts, row_items)
+    ends, pending = starts[:-1].copy(), np.zeros(n_items, np.uint64)
+    for first, block in blocks:
+        _pack(first, block, columns, ends, pending, np.empty(n_items + 1, np.int32))
+    return columns
+
+
+@kernel
+def _measure(
+    first_row: int,
+    row_starts: Positions,
+    row_items: Positions,
+    last_word: Positions,
+    frequency: Counts,
+    lengths: Counts,
+) -> None:
+    """Count each item's ones and nonzero words."""
+    for row in range(len(row_starts) - 1):
+        word = (first_row + row) >> 6
+        for item in row_items[row_starts[row] : row_starts[row + 1]]:
+            frequency[item] += 1
+            lengths[item] += last_word[item] != word
+            last_word[item] = word
+
+
+@kernel
+def _pack(
+    first_row: int,
+    row_starts: Positions,
+    columns: Columns,
+    ends: Counts,
+    pending: Words,
+    met: Positions,
+) -> None:
+    """Gather 64 rows in `pending`, which stays in cache, then append them to their columns."""
+    n_rows = len(row_starts) - 1
+    for first in range(0, n_rows, 64):
+        n_met = 0
+        for row in range(first, min(first + 64, n_rows)):
+            for item in columns.row_items[row_starts[row] : row_starts[row + 1]]:
+                met[n_met] = item
+                n_met += pending[item] == 0
+                pending[item] |= ONE << np.uint64(row & 63)
+        word = (first_row + first) >> 6
+        for item in met[:n_met]:
+            start = columns.starts[item]
+            if columns.starts[item + 1] - start == columns.n_words:
+                columns.bits[start + word] = pending[item]
+            else:
+                columns.words[ends[item]] = word
+                columns.bits[ends[item]] = pending[item]
+                ends[item] += 1
+            pending[item] = 0

@@ -1,0 +1,166 @@
+"""The two halves of a refit: a draft's rows given its items, and its items given its rows."""
+
+import math
+
+import numpy as np
+
+from patternsieve.core.kernels.bits import ONE, lowest_bit, popcount
+from patternsieve.core.kernels.jit import subroutine
+from patternsieve.core.refinement.columns import Columns
+from patternsieve.core.refinement.lanes import add_where, take_positive
+from patternsieve.core.refinement.lengths import entropy, surprise
+from patternsieve.core.refinement.model import Cover
+from patternsieve.core.refinement.window import (
+    ALL_ROWS,
+    DRAFTS,
+    NO_ROWS,
+    Window,
+    count_both,
+    load_item,
+    recount,
+    uncovered_length,
+    usage_of,
+    window_length,
+)
+
+SAMPLED_ROWS = 32
+LEAST_PRESENCE = 0.45
+# About this many unrelated items may pass a sample by chance, however wide the data is.
+CHANCE_RECRUITS = 64
+
+
+@subroutine
+def weigh(window: Window, draft: int, least_error: float) -> float:
+    """Set the bits that covering each cell saves; return the bits that a row pays to use it."""
+    state = window.state[0]
+    error = max((state.zeros + 0.5) / (state.cells + 1), least_error)
+    for slot in range(state.n_slots):
+        if window.members[draft, slot]:
+            counts = window.slots[slot]
+            ones = counts.frequency - counts.cells + counts.zeros
+            rate = (ones + 0.5) / (state.n_rows - counts.cells + 1)
+            window.weights[slot, 0] = math.log2(error / (1 - rate))
+            window.weights[slot, 1] = math.log2((1 - error) / rate)
+    usage = usage_of(window, draft)
+    return math.log2((state.n_rows - usage + 0.5) / (usage + 0.5))
+
+
+@subroutine
+def choose_rows(window: Window, draft: int, price: float) -> bool:
+    """Take the rows that save more than the price, hold two items, and have one still uncovered.
+
+    Return whether the rows changed.
+    """
+    size = 0
+    for slot in range(window.state[0].n_slots):
+        window.chosen[size] = slot
+        size += window.members[draft, slot]
+    second, third = (draft + 1) % DRAFTS, (draft + 2) % DRAFTS
+    changed = False
+    for place in range(window.state[0].n_words):
+        one = two = useful = NO_ROWS
+        for member in range(size):
+            slot = np.uint32(window.chosen[member])
+            covered = window.others[slot, place]
+            covered |= window.rows[second, place] if window.members[second, slot] else NO_ROWS
+            covered |= window.rows[third, place] if window.members[third, slot] else NO_ROWS
+            ones = window.ones[slot, place]
+            two |= one & ones
+            one |= ones
+            useful |= ones & ~covered
+            add_where(window.scores, ~ones & ~covered, window.weights[slot, 0])
+            add_where(window.scores, ones & ~covered, window.weights[slot, 1])
+        add_where(window.scores, ALL_ROWS, np.float32(-price))
+        rows = take_positive(window.scores) & two & useful
+        changed |= rows != window.rows[draft, place]
+        window.rows[draft, place] = rows
+    if changed:
+        for member in range(size):
+            recount(window, np.int64(window.chosen[member]))
+    return changed
+
+
+@subroutine
+def is_enriched(window: Window, draft: int, slot: int, usage: int) -> bool:
+    """Whether the item is more frequent in the draft's rows than outside them."""
+    present = count_both(window, window.rows[draft], window.ones[slot])
+    return present * window.state[0].n_rows > window.slots[slot].frequency * usage
+
+
+@subroutine
+def toggle(window: Window, draft: int, slot: int) -> None:
+    window.members[draft, slot] = not window.members[draft, slot]
+    recount(window, slot)
+
+
+@subroutine
+def choose_items(window: Window, draft: int) -> bool:
+    """Keep each item that pays for its place. Return whether the items changed."""
+    state, usage = window.state[0], usage_of(window, draft)
+    changed = False
+    for slot in range(state.n_slots):
+        was_member = window.members[draft, slot]
+        if is_enriched(window, draft, slot, usage):
+            saved = uncovered_length(window, slot) + entropy(state.zeros, state.cells)
+            toggle(window, draft, slot)
+            saved -= uncovered_length(window, slot) + entropy(state.zeros, state.cells)
+            if saved <= math.log2(state.n_items) * (-1 if was_member else 1):
+                toggle(window, draft, slot)
+        elif was_member:
+            toggle(window, draft, slot)
+        changed |= window.members[draft, slot] != was_member
+    return changed
+
+
+@subroutine
+def discard(window: Window, draft: int, only_if_shorter: bool) -> float:
+    """Empty the draft. Return the bits that it saved."""
+    before, size = window_length(window), 0
+    for slot in range(window.state[0].n_slots):
+        if window.members[draft, slot]:
+            window.chosen[size] = slot
+            size += 1
+            toggle(window, draft, slot)
+    saved = window_length(window) - before
+    if only_if_shorter and saved > 0:
+        for member in range(size):
+            toggle(window, draft, np.int64(window.chosen[member]))
+    return saved
+
+
+@subroutine
+def recruit(
+    columns: Columns, cover: Cover, window: Window, draft: int, first: int, second: int
+) -> None:
+    """Load the items that a sample of the draft's rows suggests, so that no move scans them all."""
+    state, usage = window.state[0], usage_of(window, draft)
+    sample = min(usage, SAMPLED_ROWS)
+    passed = taken = n_met = 0
+    for place in range(state.n_words):
+        rows = window.rows[draft, place]
+        if (passed + popcount(rows)) * sample <= taken * usage:
+            passed += popcount(rows)
+            continue
+        while rows:
+            if passed * sample >= taken * usage:
+                taken += 1
+                row = 64 * window.words[place] + lowest_bit(rows)
+                for cell in range(columns.row_starts[row], columns.row_starts[row + 1]):
+                    item = np.uint32(columns.row_items[np.uint32(cell)])
+                    window.met[np.uint32(n_met)] = item
+                    n_met += window.seen[item] == 0
+                    window.seen[item] += 1
+            passed += 1
+            rows &= rows - ONE
+
+    evidence = max(math.log2(state.n_items / CHANCE_RECRUITS), 0)
+    for item in window.met[:n_met]:
+        hits = np.int64(window.seen[item])
+        window.seen[item] = 0
+        if (
+            hits >= LEAST_PRESENCE * taken
+            and window.slot_of[item] < 0
+            and state.n_slots < len(window.slots)
+            and surprise(hits, taken, columns.frequency[item] / state.n_rows) > evidence
+        ):
+            load_item(columns, cover, window, np.int64(item), first, second)

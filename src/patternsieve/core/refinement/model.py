@@ -1,0 +1,118 @@
+"""A set of patterns with the rows that use each, and the counts that give its length."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from patternsieve.core.kernels.bits import Words
+from patternsieve.core.refinement.columns import Columns, Counts, Positions
+from patternsieve.core.refinement.lengths import entropy, pattern_length
+
+
+class Pattern(NamedTuple):
+    """Its items, and the rows that use it, stored as a column is."""
+
+    items: Positions
+    words: Positions
+    bits: Words
+
+    @property
+    def usage(self) -> int:
+        return int(np.bitwise_count(self.bits).sum())
+
+    def rows(self) -> Positions:
+        as_bytes = self.bits.astype("<u8").view(np.uint8)
+        places = np.flatnonzero(np.unpackbits(as_bytes, bitorder="little"))
+        return (64 * self.words[places >> 6] + (places & 63)).astype(np.int32)
+
+
+class Cover(NamedTuple):
+    """The model, flat for kernels. A member is one item of one pattern.
+
+    Nothing is stored per cell. Which of an item's cells are covered follows from its members,
+    which are chained from `first_member` through `next_member` to -1.
+    """
+
+    member_spans: Counts  # by pattern: start and end in `items`, `owners` and `next_member`
+    row_spans: Counts  # by pattern: start and end in `words` and `bits`; empty once removed
+    items: Positions
+    owners: Positions
+    next_member: Positions
+    first_member: Positions  # by item
+    words: Positions
+    bits: Words
+    covered: Counts  # by item: its covered cells, and the zeros among them
+    total: Counts  # the same two, over all items
+
+
+class Model:
+    """Patterns by number. Numbers are never reused: a pattern that changes gets a new one."""
+
+    def __init__(self, columns: Columns) -> None:
+        self.columns = columns
+        self.patterns: dict[int, Pattern] = {}
+        self.longest = 0
+        self._n_numbers = 0
+        self._covered = np.zeros((len(columns.frequency), 2), np.int64)
+        self._total = np.zeros(2, np.int64)
+        self._lay_out(0, 0)
+
+    def add(self, pattern: Pattern) -> int:
+        """Store a copy and return its number. The caller brings the counts up to date."""
+        cover = self.cover
+        if (
+            self._n_numbers == len(cover.row_spans)
+            or self._n_members + len(pattern.items) > len(cover.items)
+            or self._n_words + len(pattern.words) > len(cover.words)
+        ):
+            self._lay_out(len(pattern.items), len(pattern.words))
+        self._append(self._n_numbers, pattern)
+        self._n_numbers += 1
+        self.longest = max(self.longest, len(pattern.items))
+        return self._n_numbers - 1
+
+    def remove(self, number: int) -> None:
+        del self.patterns[number]
+        self.cover.row_spans[number] = 0
+
+    def length(self, sizes: dict[int, int] | None = None) -> float:
+        """The description length. `sizes` gives patterns that also name items they do not cover."""
+        n_rows, n_items = self.columns.n_rows, len(self._covered)
+        sizes = sizes or {number: len(pattern.items) for number, pattern in self.patterns.items()}
+        patterns = sum(
+            pattern_length(sizes[number], pattern.usage, n_rows, n_items)
+            for number, pattern in self.patterns.items()
+        )
+        cells, zeros = self._covered.T
+        ones_left = self.columns.frequency - cells + zeros
+        uncovered = sum(map(entropy, ones_left.tolist(), (n_rows - cells).tolist()))
+        return patterns + entropy(int(self._total[1]), int(self._total[0])) + uncovered
+
+    def _lay_out(self, more_members: int, more_words: int) -> None:
+        """Move the live patterns to new arrays, with as much room again."""
+        live = self.patterns
+        members = 2 * sum(len(pattern.items) for pattern in live.values()) + more_members + 2048
+        words = 2 * sum(len(pattern.words) for pattern in live.values()) + more_words + 2**18
+        member_spans, row_spans = np.zeros((2, self._n_numbers + members, 2), np.int64)
+        items, owners, next_member = np.empty((3, members), np.int32)
+        first_member = np.full(len(self._covered), -1, np.int32)
+        self.cover = Cover(
+            *(member_spans, row_spans, items, owners, next_member, first_member),
+            *(np.empty(words, np.int32), np.empty(words, np.uint64), self._covered, self._total),
+        )
+        self._n_members = self._n_words = 0
+        for number, pattern in list(live.items()):
+            self._append(number, pattern)
+
+    def _append(self, number: int, pattern: Pattern) -> None:
+        cover = self.cover
+        members = slice(self._n_members, self._n_members + len(pattern.items))
+        rows = slice(self._n_words, self._n_words + len(pattern.words))
+        self._n_members, self._n_words = members.stop, rows.stop
+        cover.member_spans[number] = members.start, members.stop
+        cover.row_spans[number] = rows.start, rows.stop
+        cover.items[members], cover.words[rows], cover.bits[rows] = pattern
+        cover.owners[members] = number
+        cover.next_member[members] = cover.first_member[pattern.items]
+        cover.first_member[pattern.items] = np.arange(members.start, members.stop)
+        self.patterns[number] = Pattern(cover.items[members], cover.words[rows], cover.bits[rows])

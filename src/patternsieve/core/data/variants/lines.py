@@ -6,8 +6,8 @@ from collections.abc import Generator
 from functools import partial
 from pathlib import Path
 
+from patternsieve.core.data.files import open_bytes
 from patternsieve.core.data.forms.limits import LIMITS, check_limit
-from patternsieve.core.data.forms.text import open_bytes
 
 
 def numbered_lines(path: Path) -> Generator[tuple[int, bytes], None, None]:

@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 from bed_reader import open_bed
 
-from patternsieve.core.data.forms.text import decoding
+from patternsieve.core.data.files import decoding
 from patternsieve.core.data.variants.coding import MISSING, Variant, is_substitution
 from patternsieve.core.data.variants.regions import Cover
 from patternsieve.core.errors import InputError

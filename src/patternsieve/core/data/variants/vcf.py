@@ -12,7 +12,7 @@ from typing import Any
 
 import cyvcf2
 
-from patternsieve.core.data.forms.text import decoding, open_bytes
+from patternsieve.core.data.files import decoding, open_bytes
 from patternsieve.core.data.variants.coding import Variant, is_substitution
 from patternsieve.core.data.variants.htslib import htslib_checked
 from patternsieve.core.data.variants.lines import numbered_lines

@@ -1,0 +1,120 @@
+"""Instacart's 2017 orders as baskets of food types (BinaPs paper, A.3)."""
+
+import logging
+import os
+from collections.abc import Iterable
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+from scipy import sparse
+
+from patternsieve.core.atomic import atomic_path
+from patternsieve.core.data.categories import categorise, read_categories
+from patternsieve.core.data.forms.detect import open_table
+from patternsieve.core.data.instacart_types import food_types
+from patternsieve.core.data.options import ReadOptions
+from patternsieve.core.data.reader import read
+from patternsieve.core.data.transactions import Transactions
+from patternsieve.core.errors import InputError
+
+logger = logging.getLogger(__name__)
+
+PathLike = str | os.PathLike[str]
+ORDER_TABLES = ("order_products__prior", "order_products__train")
+
+
+def read_instacart(
+    source: PathLike | Iterable[PathLike],
+    mapping: PathLike | None = None,
+    mapping_out: PathLike | None = None,
+) -> Transactions:
+    """One row for each order that holds any food, and one item for each type of food.
+
+    Args:
+        source: The folder of Instacart's five tables, or their paths. They keep their published
+            names, and may be compressed.
+        mapping: A table of product (id or name) and category, in place of the built-in rule.
+            A product that it lacks, or gives an empty category, is left out.
+        mapping_out: Where to write each product's category as TSV, which can serve as `mapping`.
+    """
+    tables = _find_tables(source)
+    products = _read_products(tables)
+    products["category"] = food_types(products) if mapping is None else _mapped(products, mapping)
+    categories = dict(zip(products["product_id"], products["category"], strict=True))
+    orders = _stacked([_read_orders(tables[name], categories) for name in ORDER_TABLES])
+    data = orders[np.diff(orders.matrix.indptr) > 0]
+    logger.info(
+        "Instacart: %s products in %s categories; left out %s orders with none of them.",
+        *(
+            f"{count:,}"
+            for count in (
+                (products["category"] != "").sum(),
+                len(data.items),
+                len(orders) - len(data),
+            )
+        ),
+    )
+    if mapping_out is not None:
+        with atomic_path(mapping_out) as draft:
+            columns = ["product_id", "product_name", "aisle", "department", "category"]
+            products[columns].to_csv(draft, sep="\t", index=False)
+    return data
+
+
+def _find_tables(source: PathLike | Iterable[PathLike]) -> dict[str, Path]:
+    if isinstance(source, str | os.PathLike):
+        paths, place = sorted(Path(source).glob("*.csv*")), f"in {source}"
+    else:
+        paths, place = [Path(path) for path in source], "among the files"
+    tables = {path.name.partition(".")[0]: path for path in paths}
+    for name in ("products", "aisles", "departments", *ORDER_TABLES):
+        if name not in tables:
+            raise InputError(f"Instacart's {name}.csv is not {place}")
+    return tables
+
+
+def _read_products(tables: dict[str, Path]) -> pd.DataFrame:
+    products = _columns(
+        tables["products"], "product_id", "product_name", "aisle_id", "department_id"
+    )
+    for level in ("aisle", "department"):
+        path, key = tables[f"{level}s"], f"{level}_id"
+        products[level] = products[key].map(dict(_columns(path, key, level).to_numpy()))
+        for unknown in products[key][products[level].isna()][:1]:
+            raise InputError(f"{path} lacks {key} {unknown}, which {tables['products']} uses")
+    return products
+
+
+def _columns(path: Path, *names: str) -> pd.DataFrame:
+    table = open_table(path, ReadOptions(header="present"))
+    positions = {name: table.position(name) for name in names}
+    columns = table.load(list(positions.values()))
+    return pd.DataFrame({name: columns[at].series(name) for name, at in positions.items()})
+
+
+def _mapped(products: pd.DataFrame, path: PathLike) -> list[str]:
+    mapping = read_categories(path)
+    keys = zip(products["product_id"], products["product_name"], strict=True)
+    categories = [mapping.get(number, mapping.get(name, "")) for number, name in keys]
+    if not any(categories):
+        raise InputError(f"{path} gives no product a category; its first column must be product_id")
+    return categories
+
+
+def _read_orders(path: Path, categories: dict[str, str]) -> Transactions:
+    orders = read(path, order_columns="order_id", item_column="product_id")
+    if unknown := [product for product in orders.items if product not in categories]:
+        raise InputError(f"{path} has product_id {unknown[0]}, which products.csv lacks")
+    return categorise(orders, categories)
+
+
+def _stacked(parts: list[Transactions]) -> Transactions:
+    items = pd.Index(sorted({str(item) for part in parts for item in part.items}))
+    matrices = []
+    for part in parts:
+        columns = items.get_indexer(part.items).astype(np.int32)[part.matrix.indices]
+        cells = part.matrix.data, columns, part.matrix.indptr
+        matrices.append(sparse.csr_array(cells, (len(part), len(items))))
+    rows = parts[0].rows.append([part.rows for part in parts[1:]])
+    return Transactions(sparse.vstack(matrices, format="csr"), items, rows)

@@ -2,6 +2,7 @@
 
 from typing import TYPE_CHECKING, NamedTuple
 
+import numpy as np
 import pandas as pd
 
 from patternsieve.core.data.transactions import Transactions
@@ -18,4 +19,15 @@ class Study(NamedTuple):
 
     data: "Transactions | Graphs"
     labels: pd.Series | None = None
+    covariates: pd.DataFrame | None = None
+
+
+class Reading(NamedTuple):
+    """What a form's reader returns."""
+
+    form: str
+    data: "Transactions | Graphs"
+    apart: dict[str, pd.Series]  # the columns held back, to be labels or covariates
+    blank: np.ndarray | None = None  # the rows that are blank lines, in forms where those are rows
+    labels: pd.Series | None = None  # the file's own
     covariates: pd.DataFrame | None = None

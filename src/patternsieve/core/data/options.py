@@ -135,7 +135,10 @@ class ReadOptions:
     def check_form(self, form: str, source: str) -> None:
         """Refuse an option that this form would ignore."""
         for option in fields(self):
-            if getattr(self, option.name) != option.default and form not in option.metadata["forms"]:
+            if (
+                getattr(self, option.name) != option.default
+                and form not in option.metadata["forms"]
+            ):
                 raise InputError(
                     f"{source} is in {form} form, to which {spelled(option.name)} does not apply"
                 )

@@ -1,0 +1,95 @@
+"""Leave items out, or merge them into categories."""
+
+import logging
+import os
+import re
+from collections.abc import Hashable, Iterable, Mapping
+from pathlib import Path
+
+import numpy as np
+import pyarrow as pa
+
+from patternsieve.core.data.forms.columns import Column, assemble
+from patternsieve.core.data.forms.detect import open_table
+from patternsieve.core.data.forms.headings import find_column, listed
+from patternsieve.core.data.options import ReadOptions, spelled, suggestion
+from patternsieve.core.data.transactions import Transactions
+from patternsieve.core.errors import InputError
+
+logger = logging.getLogger(__name__)
+
+
+def read_categories(path: str | os.PathLike[str], encoding: str = "utf-8") -> dict[str, str]:
+    """Item → category, from a table's first column and its column "category", or else its last.
+
+    A header does no harm, as it names no item; so the first row is never taken for one.
+    """
+    table = open_table(Path(path), ReadOptions(encoding=encoding, header="absent"))
+    if len(table.names) < 2:
+        raise InputError(f"{path} must have a column of items and a column of categories")
+    heading = [cells[0] if cells else "" for cells in table.sample]
+    named = find_column(table.names, "category"), find_column(heading, "category")
+    target = next((at for at in named if at is not None), len(table.names) - 1)
+    source = 0 if target else 1
+    columns = table.load([source, target])
+    mapping: dict[str, str] = {}
+    for item, category in zip(columns[source].index(), columns[target].index(), strict=True):
+        if mapping.setdefault(item, category) != category and item:
+            raise InputError(f"{path} puts {item!r} in both {mapping[item]!r} and {category!r}")
+    return mapping
+
+
+def categorise(
+    data: Transactions, mapping: Mapping[str, str], *, keep_unmapped: bool = True
+) -> Transactions:
+    """The data with each item replaced by its category; an empty category drops the item.
+
+    An item is looked up by its code, if it has one, and then by its name.
+    """
+    names = [str(item) for item in data.items]
+    found = [
+        mapping.get(code, mapping.get(name)) for name, code in zip(names, _codes(data), strict=True)
+    ]
+    n_unmapped = found.count(None)
+    if n_unmapped == len(found):
+        raise InputError(
+            f"the categories are for items such as {listed(list(mapping), 3)}, "
+            f"but the data's items are {listed(names, 3)}"
+        )
+    if n_unmapped:
+        fate = "stay as they are" if keep_unmapped else "are left out"
+        logger.info("%s items have no category, and %s.", f"{n_unmapped:,}", fate)
+    targets = [
+        (name if keep_unmapped else "") if category is None else category
+        for name, category in zip(names, found, strict=True)
+    ]
+    codes, categories = Column.of(pa.array(targets, pa.string()))
+    return assemble(data.matrix.indptr, Column(codes[data.matrix.indices], categories), data.rows)
+
+
+def exclude(data: Transactions, patterns: Iterable[str]) -> Transactions:
+    """The data without the items whose name or code matches a pattern. Every row stays."""
+    names, codes = [str(item) for item in data.items], _codes(data)
+    dropped = np.zeros(len(names), bool)
+    for pattern in patterns:
+        matches = re.compile(".*".join(map(re.escape, pattern.split("*"))), re.DOTALL).fullmatch
+        found = [bool(matches(a) or matches(b)) for a, b in zip(names, codes, strict=True)]
+        if not any(found):
+            raise InputError(
+                f"{spelled('exclude')} lists {pattern!r}, which is no item"
+                + suggestion(pattern, names + codes)
+            )
+        dropped |= found
+    return without_items(data, dropped)
+
+
+def without_items(data: Transactions, dropped: np.ndarray) -> Transactions:
+    kept = np.flatnonzero(~dropped)
+    items: list[Hashable] = [data.items[column] for column in kept]
+    annotations = None if data.annotations is None else data.annotations.loc[items]
+    return Transactions(data.matrix[:, kept], items, data.rows, annotations)
+
+
+def _codes(data: Transactions) -> list[str]:
+    has_codes = data.annotations is not None and "code" in data.annotations
+    return list(map(str, data.annotations["code"] if has_codes else data.items))  # type: ignore[index]

@@ -1,0 +1,1 @@
+"""One module per form of file, and the text and table machinery that they share."""

@@ -1,0 +1,84 @@
+"""One row a line: FIMI, with whole numbers as items, and baskets, with names."""
+
+from collections.abc import Sequence
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from patternsieve.core.data.dataset import Reading
+from patternsieve.core.data.forms.cells import Cells, split_text, unquoted
+from patternsieve.core.data.forms.columns import ColumnBuilder, assemble
+from patternsieve.core.data.forms.headings import (
+    find_column,
+    names_an_id,
+    numbered,
+    require_column,
+)
+from patternsieve.core.data.forms.layout import Layout
+from patternsieve.core.data.forms.limits import check_limit
+from patternsieve.core.data.forms.text import Text
+from patternsieve.core.data.options import ReadOptions, spelled
+from patternsieve.core.errors import InputError
+
+
+def read_baskets(text: Text, layout: Layout, options: ReadOptions, apart: Sequence[str]) -> Reading:
+    """Every line makes a row, a blank one too. `apart` names columns of the header to hold back."""
+    source, header = str(text.path), layout.header or []
+    names = header or [str(n + 1) for n in range(max(map(len, layout.sample), default=0))]
+    leading = range(run[0]) if (run := numbered(header)) else range(0)
+    held = {name: column for name in apart if (column := find_column(header, name)) is not None}
+    id_column = next((column for column in leading if names_an_id(names[column])), None)
+    if options.id_column:
+        is_named = options.id_column != "none"
+        id_column = require_column(names, options.id_column, source) if is_named else None
+    ignored = [require_column(names, name, source) for name in options.ignore_columns]
+    others = {
+        column: ColumnBuilder(unquoted, source)
+        for column in {*leading, *ignored, *held.values(), id_column}
+        if column is not None
+    }
+
+    items = ColumnBuilder(unquoted, source, "items")
+    widths, n_rows = [np.zeros(1, np.int32)], 0
+    for cells in split_text(text, layout.separator, layout.first_line):
+        n_rows += len(cells.lines)
+        check_limit("rows", n_rows, source)
+        raw, block_widths = _without_columns(cells, others) if others else (cells.raw, cells.widths)
+        values = items.add(raw)
+        if layout.form == "fimi":
+            _require_whole_numbers(text, cells, values)
+        widths.append(block_widths.astype(np.int32))
+
+    columns = {column: builder.finish() for column, builder in others.items()}
+    rows = None if id_column is None else columns[id_column].index()
+    data = assemble(np.cumsum(np.concatenate(widths)), items.finish(), rows)
+    found = {name: columns[column].series(names[column]) for name, column in held.items()}
+    blank = np.diff(data.matrix.indptr) == 0
+    for column in columns.values():
+        blank &= column.holds("")
+    return Reading(layout.form or "baskets", data, found, blank)
+
+
+def _without_columns(
+    cells: Cells, builders: dict[int, ColumnBuilder]
+) -> tuple[pa.Array, np.ndarray]:
+    """Hand these columns to their builders; return the other cells, and how many a row."""
+    is_item, widths = np.ones(len(cells.raw), bool), cells.widths
+    for column, builder in builders.items():
+        positions, present = cells.starts[:-1] + column, cells.widths > column
+        builder.add(cells.raw.take(pa.array(positions, mask=~present)).fill_null(""))
+        is_item[positions[present]] = False
+        widths -= present
+    return cells.raw.filter(is_item), widths
+
+
+def _require_whole_numbers(text: Text, cells: Cells, values: pa.Array) -> None:
+    if others := values.filter(pc.invert(pc.ascii_is_decimal(values)))[:1].to_pylist():
+        position = unquoted(cells.raw).index(others[0]).as_py()
+        line = cells.lines[np.searchsorted(cells.starts, position, side="right") - 1]
+        raise InputError(
+            f"{text.at(line)}: {others[0][:40]!r} is not a whole number, as FIMI's items are; "
+            f"set {spelled('form', 'baskets')} if it is a name, or {spelled('skip_rows')} "
+            "to pass a heading"
+        )

@@ -1,0 +1,110 @@
+"""Tell a file's form, and hand it to that form's reader."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from pathlib import Path
+
+from patternsieve.core.data.dataset import Reading
+from patternsieve.core.data.files import open_bytes, suffix_of
+from patternsieve.core.data.forms.baskets import read_baskets
+from patternsieve.core.data.forms.headings import listed, names_an_id, with_role
+from patternsieve.core.data.forms.layout import find_layout, in_runs, mostly_flags
+from patternsieve.core.data.forms.long import item_candidates, order_candidates, read_long
+from patternsieve.core.data.forms.tables import Table, TextTable
+from patternsieve.core.data.forms.text import Text
+from patternsieve.core.data.forms.wide import read_wide
+from patternsieve.core.data.options import ReadOptions, spelled
+from patternsieve.core.errors import InputError
+
+_SUFFIXES = {
+    "vcf": (".vcf", ".bcf"),
+    "plink": (".bed", ".bim", ".fam"),
+    "matrix": (".mtx", ".npz", ".npy"),
+    "workbook": (".xlsx", ".xlsm", ".xlsb", ".xls", ".ods"),
+    "parquet": (".parquet", ".pq"),
+}
+_OPENINGS = {
+    "vcf": (b"##fileformat=VCF", b"BCF\x02"),
+    "matrix": (b"%%MatrixMarket",),
+    "parquet": (b"PAR1\x15",),
+    "other": (b"<!DOCTYPE", b"<!doctype", b"<html", b"<?xml", b"%PDF", b'{"', b"[{", b"[[", b"{\n"),
+    "pointer": (b"version https://git-lfs",),
+}
+
+
+def container_of(path: Path) -> str:
+    """One of vcf, plink, matrix, workbook, parquet and text."""
+    for container, suffixes in _SUFFIXES.items():
+        if suffix_of(path) in suffixes:
+            return container
+    with open_bytes(path) as stream:
+        opening = stream.read(64)
+    container = next((key for key, marks in _OPENINGS.items() if opening.startswith(marks)), "text")
+    if container == "other":
+        raise InputError(f"{path} is a web page, PDF, XML or JSON, not a form that can be read")
+    if container == "pointer":
+        raise InputError(f"{path} is a Git LFS pointer, not the data; run git lfs pull")
+    return container
+
+
+def open_text(path: Path, options: ReadOptions) -> tuple[Text, ReadOptions]:
+    """A text file or a sheet, and the options with what that settles."""
+    if container_of(path) == "workbook":
+        from patternsieve.core.data.forms.workbook import sheet_as_text
+
+        return sheet_as_text(path, options), replace(options, separator=",")
+    return Text(path, options.encoding, options.skip_rows), options
+
+
+def open_table(path: Path, options: ReadOptions) -> Table:
+    """A file that is known to be a table, such as one of labels."""
+    if container_of(path) == "parquet":
+        from patternsieve.core.data.forms.parquet import ParquetTable
+
+        return ParquetTable(path)
+    text, options = open_text(path, options)
+    return TextTable(text, find_layout(text, options, is_table=True))
+
+
+def read_rows(path: Path, options: ReadOptions, apart: Sequence[str]) -> Reading:
+    """Read text, a workbook or Parquet, holding back the columns named in `apart`."""
+    if not options.form and (options.order_columns or options.item_column):
+        options = replace(options, form="long")
+    if container_of(path) == "parquet":
+        from patternsieve.core.data.forms.parquet import ParquetTable, read_lists
+
+        columnar = ParquetTable(path)
+        if options.form == "baskets" or (columnar.lists and not options.form):
+            return read_lists(columnar, options, apart)
+        table: Table = columnar
+    else:
+        text, options = open_text(path, options)
+        layout = find_layout(text, options)
+        if layout.form in ("fimi", "baskets"):
+            return read_baskets(text, layout, options, apart)
+        table = TextTable(text, layout)
+    if options.form == "long" or (not options.form and _is_long(table, options)):
+        return read_long(table, options, apart)
+    return read_wide(table, options, apart)
+
+
+def _is_long(table: Table, options: ReadOptions) -> bool:
+    names, sample = table.names, table.sample
+    if options.id_column or (mostly_flags(sample[1:]) and len(names) > 3):
+        return False
+    order, items = order_candidates(names), item_candidates(names)
+    keys = list(zip(*(sample[column] for column in order), strict=True))
+    repeats = len(set(keys)) < len(keys)
+    if order and items:
+        # A customer table may well have a column "product", but it has no repeated customer.
+        n_spare = len(names) - len(order) - len(with_role(names, "quantity"))
+        if repeats or n_spare <= 2 or with_role(names, "order"):
+            return True
+    elif not (names_an_id(names[0]) or len(names) <= 3) or not in_runs(sample[0]):
+        if not (repeats and with_role(names, "order") and len(set(keys)) > 10):
+            return False
+    raise InputError(
+        f"{table.path} may hold one line per order and item, or one per row: set "
+        f"{spelled('order_columns')} and {spelled('item_column')} from {listed(names)}, "
+        f"or set {spelled('form', 'table')}"
+    )

@@ -1,0 +1,80 @@
+"""What the names of columns say about them."""
+
+import re
+from collections.abc import Sequence
+
+from patternsieve.core.data.options import suggestion
+from patternsieve.core.errors import InputError
+
+_ID = "(id|no|nr|num|number|code|key)"
+_THING = "(item|product|article|stock|sku)"
+# Each pattern is matched against a whole name, in lower case and without punctuation.
+ROLES = {
+    "order": f"(order|invoice|transaction|trans|txn|basket|receipt|bill|ticket|cart){_ID}?|tid",
+    "customer": f"(customer|member|user|client|household){_ID}?",
+    "date": "(order|invoice|transaction|purchase)?(date|datetime|timestamp)|day",
+    "code": f"{_THING}{_ID}|sku|upc|ean|barcode",
+    "name": f"{_THING}(s|name|description|desc|title)?",
+    "description": "description",
+    "quantity": f"{_THING}?(quantity|qty|units)(ordered|sold)?",
+    "id": f"|id|iid|index|unnamed0|name|(row|sample|subject|patient|person|record)({_ID}|name)?",
+}
+
+
+def plain(name: str) -> str:
+    return re.sub(r"[\W_]", "", name.casefold())
+
+
+def with_role(names: Sequence[str], *roles: str) -> list[int]:
+    """The positions of the columns that have the first of these roles that any column has."""
+    plain_names = [plain(name) if len(name) < 30 else "-" for name in names]
+    for role in roles:
+        matches = re.compile(ROLES[role]).fullmatch
+        if found := [column for column, name in enumerate(plain_names) if matches(name)]:
+            return found
+    return []
+
+
+def names_an_id(name: str) -> bool:
+    is_suffixed = re.search(r"[\W_](id|Id|ID)$|[a-z]I[dD]$", name)
+    return bool(is_suffixed or with_role([name], "id", "order", "customer"))
+
+
+def numbered(names: Sequence[str]) -> list[int]:
+    """The positions of a closing run of names such as Item 1, Item 2, Item 3; else nothing."""
+    last = re.fullmatch(r"(\D*)(\d{1,9})", names[-1]) if names else None
+    if not last:
+        return []
+    length = 1
+    while length < len(names) and names[-1 - length] == f"{last[1]}{int(last[2]) - length}":
+        length += 1
+    is_run = length > 1 and int(last[2]) - length < 1
+    return list(range(len(names) - length, len(names))) if is_run else []
+
+
+def find_column(names: Sequence[str], wanted: str) -> int | None:
+    """By its name, else by that name in any case and spacing, else by its number from 1."""
+    exact = [column for column, name in enumerate(names) if name == wanted]
+    loose = plain(wanted)
+    found = exact or [column for column, name in enumerate(names) if loose and plain(name) == loose]
+    if len(found) == 1:
+        return found[0]
+    is_number = not found and wanted.isdecimal() and 1 <= int(wanted) <= len(names)
+    return int(wanted) - 1 if is_number else None
+
+
+def require_column(names: Sequence[str], wanted: str, source: object) -> int:
+    column = find_column(names, wanted)
+    if column is None:
+        count = "more than one" if wanted in names else "no"
+        hint = wanted not in names and suggestion(wanted, list(names))
+        raise InputError(
+            f"{source} has {count} column {wanted!r}{hint or f'; its columns are {listed(names)}'}"
+        )
+    return column
+
+
+def listed(names: Sequence[object], most: int = 12) -> str:
+    """The first of these names, for a message."""
+    shown = ", ".join(repr(str(name)[:40]) for name in names[:most])
+    return shown + (", ..." if len(names) > most else "")

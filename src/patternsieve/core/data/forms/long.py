@@ -1,0 +1,179 @@
+"""The long form: one line per order and item, as shops export it."""
+
+import logging
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+import pandas as pd
+import pyarrow as pa
+import pyarrow.compute as pc
+from scipy import sparse
+
+from patternsieve.core.data.dataset import Reading
+from patternsieve.core.data.forms.columns import Column, assemble
+from patternsieve.core.data.forms.headings import find_column, listed, with_role
+from patternsieve.core.data.forms.limits import check_limit
+from patternsieve.core.data.forms.tables import Table
+from patternsieve.core.data.forms.values import numbers_in
+from patternsieve.core.data.options import ReadOptions, spelled
+from patternsieve.core.data.transactions import Transactions
+from patternsieve.core.errors import InputError
+
+logger = logging.getLogger(__name__)
+
+
+class Roles(NamedTuple):
+    """The positions of the columns that matter."""
+
+    order: list[int]
+    item: int
+    name: int | None
+    quantity: int | None
+
+
+def order_candidates(names: Sequence[str]) -> list[int]:
+    """An order's own number; failing that, a customer, on one date if dates are given."""
+    customer = with_role(names, "customer")[:1]
+    return with_role(names, "order") or (customer and customer + with_role(names, "date")[:1])
+
+
+def item_candidates(names: Sequence[str]) -> list[int]:
+    return with_role(names, "code", "name", "description")
+
+
+def read_long(table: Table, options: ReadOptions, apart: Sequence[str]) -> Reading:
+    """Rows are the orders, as they first appear. One that holds only returns is no order."""
+    roles = _roles(table, options)
+    held = {name: at for name in apart if (at := find_column(table.names, name)) is not None}
+    wanted = [*roles.order, roles.item, roles.name, roles.quantity, *held.values()]
+    columns = table.load([at for at in wanted if at is not None], item_column=roles.item)
+    for column in roles.order:
+        if columns[column].values.index("").as_py() >= 0:
+            raise InputError(
+                f"{table.locate(column, '')}: {table.names[column]!r} is empty, "
+                "so the line belongs to no order"
+            )
+    if roles.quantity is not None:
+        bought = _purchases(table, roles, columns)
+        if not bought.all():
+            columns = {at: column.take(bought) for at, column in columns.items()}
+
+    orders, rows = _orders([columns[at] for at in roles.order])
+    check_limit("rows", len(rows), str(table.path))
+    items = codes = columns[roles.item]
+    if roles.name is not None:
+        items = Column(codes.codes, _commonest_names(codes, columns[roles.name]))
+    data = _grouped(orders, items, rows)
+    if roles.name is not None:
+        code_of = pd.Series(codes.values, pd.Index(items.values, dtype="str"), "str")
+        data.annotations = pd.DataFrame({"code": code_of[data.items]})
+    found = {name: _per_order(table, at, columns[at], orders, rows) for name, at in held.items()}
+    return Reading("long", data, found)
+
+
+def _roles(table: Table, options: ReadOptions) -> Roles:
+    names = table.names
+
+    def choose(option: str, candidates: list[int]) -> int | None:
+        given = getattr(options, option)
+        if given:
+            return None if given == "none" and given not in names else table.position(given)
+        if len(candidates) > 1:
+            choices = listed([names[column] for column in candidates])
+            raise InputError(f"{table.path}: set {spelled(option)} to one of {choices}")
+        return candidates[0] if candidates else None
+
+    order = [table.position(name) for name in options.order_columns] or order_candidates(names)
+    if not options.order_columns and len(with_role(names, "order")) > 1:
+        order = []
+    item = choose("item_column", item_candidates(names))
+    if len(names) == 2:  # what is not the one is the other
+        order = order or [0 if item is None else 1 - item]
+        item = 1 - order[0] if item is None else item
+    if not order or item is None or item in order:
+        missing = "item_column" if order else "order_columns"
+        raise InputError(
+            f"{table.path} is in long form; set {spelled(missing)} from {listed(names)}"
+        )
+    described = [] if options.item_column else with_role(names, "name", "description")[:1]
+    name = choose("name_column", [column for column in described if column != item])
+    roles = Roles(order, item, name, choose("quantity_column", with_role(names, "quantity")))
+    used = {"orders": order, "items": [item], "names": [name], "quantities": [roles.quantity]}
+    logger.info(
+        "%s: %s.",
+        table.path.name,
+        "; ".join(
+            f"{role} from {' and '.join(names[at] for at in columns if at is not None)}"
+            for role, columns in used.items()
+            if columns[0] is not None
+        ),
+    )
+    return roles
+
+
+def _purchases(table: Table, roles: Roles, columns: dict[int, Column]) -> np.ndarray:
+    assert roles.quantity is not None
+    codes, values = columns[roles.quantity]
+    # Only the sign matters, so either decimal mark will do, and zeros may pad the number.
+    unpadded = pc.replace_substring_regex(values, r"^([-+]?)0+(\d)", r"\1\2")
+    amounts = np.fmax(numbers_in(unpadded, "."), numbers_in(unpadded, ","))
+    unreadable = np.isnan(amounts)[codes] & ~columns[roles.item].holds("")
+    if unreadable.any():
+        value = values[codes[unreadable.argmax()]].as_py()
+        raise InputError(
+            f"{table.locate(roles.quantity, value)}: the quantity {value!r} is not a number; "
+            f"correct it, or set {spelled('quantity_column', 'none')}"
+        )
+    returned = (amounts <= 0)[codes]
+    if returned.all():
+        raise InputError(f"{table.path}: no line has a quantity above 0")
+    if returned.any():
+        logger.info("Left out %s lines with a quantity of 0 or less.", f"{returned.sum():,}")
+    return ~returned
+
+
+def _orders(keys: list[Column]) -> tuple[np.ndarray, pd.Index]:
+    """Each line's order, and the orders' names."""
+    codes, names = keys[0]
+    for key in keys[1:]:
+        codes, pairs = pd.factorize(codes.astype(np.int64) * len(key.values) + key.codes)
+        earlier, later = np.divmod(pairs, len(key.values))
+        names = pc.binary_join_element_wise(names.take(earlier), key.values.take(later), " ")
+    return codes.astype(np.int32, copy=False), pd.Index(names, dtype="str")
+
+
+def _grouped(orders: np.ndarray, items: Column, rows: pd.Index) -> Transactions:
+    ones = np.ones(len(orders), bool)
+    matrix = sparse.csr_array((ones, (orders, items.codes)), (len(rows), len(items.values)))
+    return assemble(matrix.indptr, Column(matrix.indices, items.values), rows)
+
+
+def _commonest_names(codes: Column, names: Column) -> pa.Array:
+    """A name for each code. Codes that would share one keep theirs beside it."""
+    named = ~names.holds("")
+    lines = pd.DataFrame({"code": codes.codes[named], "name": names.codes[named]})
+    pairs = lines.value_counts(sort=False).sort_index().sort_values(ascending=False, kind="stable")
+    best = pairs.index.to_frame(index=False).drop_duplicates("code")
+    own = pd.Series(codes.values, dtype="str")
+    chosen = own.copy()
+    chosen.iloc[best["code"]] = names.values.take(best["name"].to_numpy()).to_pylist()
+    chosen = chosen.mask(chosen.duplicated(keep=False) & (chosen != own), chosen + " (" + own + ")")
+    return pa.array(chosen.mask(own == "", "").tolist(), pa.string())
+
+
+def _per_order(
+    table: Table, at: int, column: Column, orders: np.ndarray, rows: pd.Index
+) -> pd.Series:
+    """The one value that each order has in a column; some of its lines may leave it empty."""
+    filled = ~column.holds("")
+    codes = np.empty(len(rows), np.int32)
+    codes[orders] = column.codes
+    codes[orders[filled]] = column.codes[filled]
+    for line in np.flatnonzero(filled & (codes[orders] != column.codes))[:1]:
+        both = column.values.take([column.codes[line], codes[orders[line]]]).to_pylist()
+        raise InputError(
+            f"{table.path}: {table.names[at]!r} must have one value an order, "
+            f"but order {rows[orders[line]]!r} has {listed(both)}"
+        )
+    return Column(codes, column.values).series(table.names[at])

@@ -1,0 +1,97 @@
+"""Parquet: a table like any other, or baskets if a column holds lists."""
+
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+from pyarrow import parquet
+
+from patternsieve.core.data.dataset import Reading
+from patternsieve.core.data.files import decoding
+from patternsieve.core.data.forms.cells import tidied
+from patternsieve.core.data.forms.columns import ColumnBuilder, assemble
+from patternsieve.core.data.forms.headings import find_column, listed
+from patternsieve.core.data.forms.layout import SAMPLE_ROWS
+from patternsieve.core.data.forms.tables import Grid, Table
+from patternsieve.core.data.forms.wide import find_id_column
+from patternsieve.core.data.options import ReadOptions, spelled
+from patternsieve.core.errors import InputError
+
+_BATCH_CELLS = 2**22
+
+
+class ParquetTable(Table):
+    line_word = "row"
+    zero = "0"
+
+    def __init__(self, path: Path) -> None:
+        self.path, self.clean = path, tidied
+        with decoding(path):
+            schema = parquet.read_schema(path)
+        self._fields = schema.names
+        # pandas stores an index that has no name under a made-up one.
+        self.names = ["" if name == "__index_level_0__" else name.strip() for name in schema.names]
+        self.lists = [at for at, field in enumerate(schema) if _is_list(field.type)]
+        self.sample = [() for _ in self.names]
+        flat = [at for at, field in enumerate(schema) if not pa.types.is_nested(field.type)]
+        for batch in self.batches(flat, min(SAMPLE_ROWS, 10 + 10**6 // (len(flat) + 1))):
+            for at, cells in zip(flat, batch, strict=True):
+                self.sample[at] = tuple(tidied(self.as_text(cells)).to_pylist())
+            break
+
+    def batches(self, columns: Sequence[int], size: int) -> Iterator[list[pa.Array]]:
+        fields = [self._fields[at] for at in columns]
+        with decoding(self.path), parquet.ParquetFile(self.path, pre_buffer=False) as file:
+            for batch in file.iter_batches(size, columns=fields, use_threads=False):
+                yield [batch.column(field) for field in fields]
+
+    def as_text(self, cells: pa.Array) -> pa.Array:
+        if pa.types.is_nested(cells.type):
+            raise InputError(
+                f"{self.path} has a column of {cells.type}; list it in {spelled('ignore_columns')}"
+            )
+        if pa.types.is_floating(cells.type):  # NaN is how pandas writes an empty cell
+            cells = pc.if_else(pc.is_nan(cells), None, cells)
+        with decoding(self.path):
+            return cells.cast(pa.string()).fill_null("")
+
+    def _grids(self, columns: Sequence[int]) -> Iterator[Grid]:
+        n_rows = 0
+        for batch in self.batches(columns, min(2**18, 1 + _BATCH_CELLS // len(columns))):
+            rows = np.arange(len(batch[0]))
+            if len({cells.type for cells in batch}) == 1:  # one conversion for a wide file
+                raw = self.as_text(pa.concat_arrays(batch))
+            else:
+                raw = pa.concat_arrays([self.as_text(cells) for cells in batch])
+            offsets = {column: place * len(rows) for place, column in enumerate(columns)}
+            yield Grid(raw, rows, offsets, n_rows + 1 + rows)
+            n_rows += len(rows)
+
+
+def _is_list(kind: pa.DataType) -> bool:
+    return isinstance(kind, pa.ListType | pa.LargeListType | pa.FixedSizeListType)
+
+
+def read_lists(table: ParquetTable, options: ReadOptions, apart: Sequence[str]) -> Reading:
+    """Baskets from the table's one column of lists."""
+    ignored = set(map(table.position, options.ignore_columns))
+    lists = [at for at in table.lists if at not in ignored]
+    if len(lists) != 1:
+        raise InputError(
+            f"{table.path} must have one column of lists, but has "
+            f"{listed([table.names[at] for at in lists]) or 'none'}; see {spelled('ignore_columns')}"
+        )
+    held = {name: at for name in apart if (at := find_column(table.names, name)) is not None}
+    id_column = find_id_column(table, options, {*table.lists, *ignored, *held.values()})
+    items, widths = ColumnBuilder(tidied, str(table.path), "items"), [np.zeros(1, np.int64)]
+    for (baskets,) in table.batches(lists, 2**14):
+        items.add(table.as_text(baskets.flatten()))
+        widths.append(pc.list_value_length(baskets).fill_null(0).to_numpy())
+    wanted = [*held.values(), *([] if id_column is None else [id_column])]
+    columns = table.load(wanted) if wanted else {}
+    rows = None if id_column is None else columns[id_column].index()
+    data = assemble(np.cumsum(np.concatenate(widths)), items.finish(), rows)
+    found = {name: columns[at].series(table.names[at]) for name, at in held.items()}
+    return Reading("baskets", data, found)

@@ -1,0 +1,165 @@
+"""Files of named columns, streamed a block of rows at a time."""
+
+import re
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Iterator, Sequence
+from pathlib import Path
+from typing import NamedTuple
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from patternsieve.core.data.forms.cells import Cells, split_text, unquoted
+from patternsieve.core.data.forms.columns import Column, ColumnBuilder
+from patternsieve.core.data.forms.headings import require_column
+from patternsieve.core.data.forms.layout import Layout, columns_of
+from patternsieve.core.data.forms.limits import check_limit
+from patternsieve.core.data.forms.text import Text
+from patternsieve.core.errors import InputError
+
+
+class Grid(NamedTuple):
+    """A block of rows. Cell (r, c) is raw[row_starts[r] + offsets[c]]."""
+
+    raw: pa.Array
+    row_starts: np.ndarray
+    offsets: dict[int, int]
+    lines: np.ndarray
+
+    def cells(self, column: int) -> pa.Array:
+        return self.raw.take(self.row_starts + self.offsets[column])
+
+
+class Table(ABC):
+    path: Path
+    names: list[str]
+    sample: list[tuple[str, ...]]  # the first cells of each column
+    clean: Callable[[pa.Array], pa.Array]
+    zero: str  # a cell of 0 as `Grid.raw` most often has it
+    usual_decimal = "."
+    line_word = "line"
+
+    @abstractmethod
+    def _grids(self, columns: Sequence[int]) -> Iterator[Grid]: ...
+
+    def grids(self, columns: Sequence[int]) -> Iterator[Grid]:
+        n_rows = 0
+        for grid in self._grids(columns):
+            n_rows += len(grid.lines)
+            yield grid
+        if not n_rows:
+            raise InputError(f"{self.path} has column names but no rows")
+
+    def position(self, name: str) -> int:
+        return require_column(self.names, name, self.path)
+
+    def load(
+        self,
+        columns: Sequence[int],
+        *,
+        item_column: int | None = None,
+        also: Sequence[int] = (),
+        visit: Callable[[Grid], None] | None = None,
+    ) -> dict[int, Column]:
+        """These columns, whole. `visit` sees each block pass, with the columns of `also` in it.
+
+        With an `item_column` a line is not a row, so only distinct values count toward the limits.
+        """
+        source = str(self.path)
+        builders = {
+            column: ColumnBuilder(self.clean, source, "items" if column == item_column else "rows")
+            for column in columns
+        }
+        n_lines = 0
+        for grid in self.grids([*builders, *also]):
+            n_lines += len(grid.lines)
+            check_limit("rows" if item_column is None else "order lines", n_lines, source)
+            for column, builder in builders.items():
+                builder.add(grid.cells(column))
+            if visit:
+                visit(grid)
+        return {column: builder.finish() for column, builder in builders.items()}
+
+    def at(self, line: int) -> str:
+        return f"{self.path}, {self.line_word} {line}"
+
+    def locate(self, column: int, value: str) -> str:
+        """Where a column first holds a value. This reads the file again, so it is for errors."""
+        for grid in self.grids([column]):
+            row = self.clean(grid.cells(column)).index(value).as_py()
+            if row >= 0:
+                return self.at(grid.lines[row])
+        return str(self.path)
+
+
+class TextTable(Table):
+    def __init__(self, text: Text, layout: Layout) -> None:
+        self._text, self._layout = text, layout
+        self.path, self.clean = text.path, unquoted
+        self.zero = "0 " if layout.separator == " " else "0\n"
+        self.usual_decimal = "," if layout.separator == ";" else "."
+        self.sample = columns_of(layout.sample)
+        width = max(
+            (column + 1 for column, cells in enumerate(self.sample) if any(cells)), default=0
+        )
+        self.names = layout.header or [str(column + 1) for column in range(width)]
+        self.sample = (self.sample + [()] * len(self.names))[: len(self.names)]
+        if not self.names:
+            raise InputError(f"{self.path} holds only empty cells")
+
+    def _grids(self, columns: Sequence[int]) -> Iterator[Grid]:
+        offsets = {column: column for column in columns}
+        last: tuple[Cells, int] | None = None
+        for cells in split_text(self._text, self._layout.separator, self._layout.first_line):
+            rows = self._data_rows(cells)
+            if len(rows):
+                last = cells, rows[-1]
+                yield Grid(cells.raw, cells.starts[rows], offsets, cells.lines[rows])
+        if last:
+            self._refuse_totals(*last)
+
+    def _data_rows(self, cells: Cells) -> np.ndarray:
+        """All rows but blank ones, and the header where joining files has repeated it."""
+        widths, width = cells.widths, len(self.names)
+        rows = np.flatnonzero(widths)
+        firsts = cells.raw.take(cells.starts[rows])
+        name = self.names[0]
+        telltales = pa.array(["\n", '""\n', f"{name}\n", f'"{name}"\n', f"\ufeff{name}\n"])
+        is_odd = pc.is_in(firsts, telltales).to_numpy(zero_copy_only=False)
+        odd = rows[is_odd | (widths[rows] < width)]
+        keep = widths > 0
+        keep[odd] = _holds_text(cells, odd, 0)
+        if self._layout.header and name:
+            for row in rows[is_odd & (pc.binary_length(firsts).to_numpy() > 1) & keep[rows]]:
+                keep[row] = cells.rows(row, row + 1)[0][1:width] != self.names[1:]
+        overlong = np.flatnonzero(widths > width)
+        misfits = np.append(
+            np.flatnonzero(keep & (widths < width)), overlong[_holds_text(cells, overlong, width)]
+        )
+        if len(misfits):
+            row = misfits.min()
+            cause = "is the file truncated" if widths[row] < width else "does a cell need quotes"
+            raise InputError(
+                f"{self.at(cells.lines[row])} has {widths[row]} cells, but the table has "
+                f"{width} columns; {cause}?"
+            )
+        return np.flatnonzero(keep)
+
+    def _refuse_totals(self, cells: Cells, row: int) -> None:
+        for cell, sample in zip(cells.rows(row, row + 1)[0], self.sample, strict=False):
+            is_total = re.fullmatch(r"((grand )?totals?|sum):?", cell, re.IGNORECASE)
+            if is_total and cell not in sample[:-1]:
+                raise InputError(f"{self.at(cells.lines[row])} is a row of totals; delete it")
+
+
+def _holds_text(cells: Cells, rows: np.ndarray, first_column: int) -> np.ndarray:
+    """For each of these rows, whether any cell from `first_column` on is filled."""
+    lengths = cells.widths[rows] - first_column
+    if not len(rows):
+        return np.zeros(0, bool)
+    firsts = np.cumsum(lengths) - lengths
+    shifts = np.repeat(cells.starts[rows] + first_column - firsts, lengths)
+    codes, values = Column.of(cells.raw.take(np.arange(len(shifts)) + shifts))
+    is_filled = pc.not_equal(unquoted(values), "").to_numpy(zero_copy_only=False)
+    return np.logical_or.reduceat(is_filled[codes], firsts)

@@ -1,0 +1,129 @@
+"""What cells mean: flags, numbers, missing values, and the levels of a column."""
+
+import re
+from functools import lru_cache
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from patternsieve.core.data.forms.columns import Column
+from patternsieve.core.data.options import spelled
+from patternsieve.core.errors import InputError
+
+MISSING = ("", "na", "n/a", "#n/a", "<na>", "nan", "null", "?", ".")
+_FLAGS = dict.fromkeys(("true", "t", "yes", "y", "x"), True)
+_FLAGS |= dict.fromkeys(("false", "f", "no", "n"), False)
+_SPACERS = " '\u202f"  # between thousands
+_FEW_NUMBERS = 10  # a column with no more distinct numbers is a list of codes, not a measurement
+
+
+def _number_pattern(point: str, thousands: str) -> str:
+    """Leading zeros mark a code, such as 007, so they are not matched."""
+    whole = rf"(0|[1-9]\d*|[1-9]\d{{0,2}}([{thousands}{_SPACERS}]\d{{3}})+)"
+    return rf"^[-+]?(({whole}([{point}]\d*)?|[{point}]\d+)([eE][-+]?\d+)?|[iI]nf(inity)?)$"
+
+
+_PATTERNS = {".": _number_pattern(".", ","), ",": _number_pattern(",", ".")}
+is_number = re.compile("|".join(_PATTERNS.values()), re.ASCII).match
+
+
+@lru_cache(2**12)
+def flag(cell: str) -> bool | None:
+    """True for 1, yes and their like; False for 0, no and theirs; otherwise None."""
+    if match := re.fullmatch(r"([01])([.,]0*)?(e\+?0+)?", cell, re.IGNORECASE):
+        return match[1] == "1"
+    return _FLAGS.get(cell.lower())
+
+
+def is_missing(values: pa.Array) -> np.ndarray:
+    return pc.is_in(pc.utf8_lower(values), pa.array(MISSING)).to_numpy(zero_copy_only=False)
+
+
+def numbers_in(values: pa.Array, decimal: str) -> np.ndarray:
+    """Each value as a number with this decimal mark, or NaN."""
+    text = pc.if_else(pc.match_substring_regex(values, _PATTERNS[decimal]), values, "nan")
+    for ignored in ("," if decimal == "." else ".", *_SPACERS):
+        text = pc.replace_substring(text, ignored, "")
+    return pc.replace_substring(text, ",", ".").cast(pa.float64()).to_numpy()
+
+
+def guess_numbers(values: pa.Array, name: str, decimal: str | None, usual: str) -> np.ndarray:
+    """The numbers under the decimal mark that explains most of them.
+
+    1,234 reads either way. So does 1.234, but it is only doubted where commas are `usual`.
+    """
+    if decimal:
+        return numbers_in(values, decimal)
+    by_point, by_comma = numbers_in(values, "."), numbers_in(values, ",")
+    if surplus := np.isnan(by_comma).sum() - np.isnan(by_point).sum():
+        return by_point if surplus > 0 else by_comma
+    for doubtful in np.flatnonzero((by_point != by_comma) & ~np.isnan(by_point))[:1]:
+        value = values[doubtful].as_py()
+        if "," in value or usual == ",":
+            raise InputError(
+                f"column {name!r} holds {value}, which is {by_point[doubtful]:g} or "
+                f"{by_comma[doubtful]:g}; set {spelled('decimal')} to '.' or ','"
+            )
+    return by_point
+
+
+def as_text(number: float) -> str:
+    return np.format_float_positional(number + 0.0, trim="-")  # adding 0.0 turns -0 into 0
+
+
+class StrayText(InputError):
+    """A column of numbers holds something else."""
+
+    def __init__(self, name: str, value: str) -> None:
+        super().__init__(
+            f"column {name!r} holds numbers, but also {value!r}; "
+            f"correct that, or list the column in {spelled('categorical')}"
+        )
+        self.value = value
+
+
+def levels(column: Column, name: str, numbers: np.ndarray | None, bins: int) -> Column:
+    """A column as its levels, each of which reads well after its name: "=red", "<40", "=40..49".
+
+    `numbers` has the number that each value spells, or is None for a column of codes. Missing
+    cells get the level "". Among words only an empty cell is missing: NA may be Namibia.
+    """
+    values, missing = column.values, is_missing(column.values)
+    stray = ~missing & (True if numbers is None else np.isnan(numbers))
+    if numbers is not None and not stray.any():
+        named = _binned(numbers, np.bincount(column.codes, minlength=len(values)), bins)
+    elif (~missing & ~stray).sum() > max(_FEW_NUMBERS, 4 * stray.sum()) and not _are_codes(values):
+        raise StrayText(name, values[stray.argmax()].as_py())
+    else:
+        prefixed = pc.binary_join_element_wise("=", values, "")
+        named = Column.of(pc.if_else(pc.equal(values, ""), "", prefixed))
+    return Column(named.codes[column.codes], named.values)
+
+
+def _are_codes(values: pa.Array) -> bool:
+    return pc.any(pc.match_substring_regex(values, r"^0\d")).as_py()
+
+
+def _binned(numbers: np.ndarray, counts: np.ndarray, bins: int) -> Column:
+    present = ~np.isnan(numbers)
+    distinct, rank = np.unique(numbers[present], return_inverse=True)
+    if len(distinct) <= max(_FEW_NUMBERS, bins):
+        firsts = np.arange(len(distinct))
+        names = [f"={as_text(number)}" for number in distinct]
+    else:
+        # Each bin ends at the gap between two values that is nearest to its quantile.
+        rows_below = np.cumsum(np.bincount(rank, counts[present]))
+        quantiles = rows_below[-1] * np.arange(1, bins) / bins
+        gaps = np.interp(quantiles, rows_below[:-1], np.arange(1, len(distinct)))
+        firsts = np.unique(np.append(0, np.rint(gaps).astype(int)))
+        lows = [as_text(number) for number in distinct[firsts]]
+        highs = [as_text(number) for number in distinct[np.append(firsts[1:], 0) - 1]]
+        names = [f"={a}" if a == b else f"={a}..{b}" for a, b in zip(lows, highs, strict=True)]
+        if lows[0] != highs[0]:
+            names[0] = f"<{lows[1]}"
+        if lows[-1] != highs[-1]:
+            names[-1] = f">={lows[-1]}"
+    codes = np.full(len(numbers), len(names), np.int32)
+    codes[present] = np.searchsorted(firsts, rank, side="right") - 1
+    return Column(codes, pa.array([*names, ""]))

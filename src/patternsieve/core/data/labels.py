@@ -1,0 +1,138 @@
+"""Labels: from a file to one text per row, and from those to two classes."""
+
+import logging
+
+import numpy as np
+import pandas as pd
+import pyarrow as pa
+
+from patternsieve.core.data.forms.cells import split_text, unquoted
+from patternsieve.core.data.forms.columns import Column, ColumnBuilder, natural_order
+from patternsieve.core.data.forms.headings import listed
+from patternsieve.core.data.forms.limits import check_limit
+from patternsieve.core.data.forms.text import Text
+from patternsieve.core.data.forms.values import as_text, flag, is_missing, is_number, numbers_in
+from patternsieve.core.data.options import spelled
+from patternsieve.core.errors import InputError
+
+logger = logging.getLogger(__name__)
+
+# Alphabetical order would make "control" the positive class, and turn every odds ratio over.
+_POSITIVE = {"case", "cases", "affected", "positive", "pos", "+", "active", "malignant", "disease"}
+_NEGATIVE = {
+    "control",
+    "controls",
+    "ctrl",
+    "unaffected",
+    "negative",
+    "neg",
+    "-",
+    "healthy",
+    "normal",
+}
+
+
+def is_one_a_line(text: Text) -> bool:
+    """Lines of labels repeat, even if they hold spaces; the lines of a table have names."""
+    lines = [line.strip() for line in text.head.split(b"\n", 200)[:-1] if line.strip()]
+    has_cells = any(mark in line for line in lines[-3:] for mark in b"\t;,| ")
+    return not has_cells or 2 * len(set(lines)) <= len(lines)
+
+
+def read_lines(text: Text, n_rows: int) -> pd.Series:
+    """One label a line, perhaps below a heading. A blank line is a missing label."""
+    builder, n_lines = ColumnBuilder(unquoted, str(text.path)), 0
+    for cells in split_text(text, "\n"):
+        n_lines += len(cells.lines)
+        check_limit("rows", n_lines, str(text.path))
+        builder.add(cells.raw)
+    column = builder.finish()
+    first, name = column.values[0].as_py(), text.path.name.partition(".")[0]
+    stands_alone = np.count_nonzero(column.codes == 0) == 1 and len(column.values) > 2
+    # In a short file a class of one is as likely as a heading, so there the count decides.
+    could_be_label = is_number(first) or is_missing(column.values)[0] or 20 >= n_lines == n_rows
+    if stands_alone and not could_be_label:
+        return Column(column.codes[1:], column.values).series(first)
+    return column.series(name)
+
+
+def as_column(values: pd.Series) -> Column:
+    """Values of any type as text, with "" for each way of writing that one is missing."""
+    codes, distinct = pd.factorize(values, use_na_sentinel=False)
+    text = pa.array(["" if pd.isna(value) else str(value) for value in distinct], pa.string())
+    merged = Column.of(pa.array(np.where(is_missing(text), "", text), pa.string()))
+    return Column(merged.codes[codes], merged.values)
+
+
+def two_classes(values: pd.Series, positive: object = None) -> pd.Series:
+    """An ordered Categorical of two levels, the last positive, with NaN for a missing label."""
+    codes, distinct = as_column(values)
+    spellings = _one_spelling(distinct)
+    classes = _in_order(set(spellings) - {""})
+    what = "the labels" if values.name is None else f"the labels ({values.name})"
+    if len(classes) < 2:
+        cause = f"have only one class, {classes[0]!r}" if classes else "are all missing"
+        raise InputError(f"{what} {cause}; two classes are needed")
+    if positive is not None:
+        chosen = _named_class(positive, classes)
+        if chosen is None:
+            raise InputError(
+                f"{spelled('positive')} is {positive!r}, but {what} are {listed(classes)}"
+            )
+    elif len(classes) > 2:
+        raise InputError(
+            f"{what} have {len(classes):,} values ({listed(classes, 8)}); "
+            f"set {spelled('positive')} to the one to compare with the rest"
+        )
+    else:
+        ordered = isinstance(values.dtype, pd.CategoricalDtype) and values.cat.ordered
+        last = _named_class(values.cat.categories[-1], classes) if ordered else None
+        chosen = last or max(reversed(classes), key=_positivity)
+    others = [name for name in classes if name != chosen]
+    levels = [others[0] if len(others) == 1 else f"not {chosen}", chosen]
+    level_of = np.array([int(name == chosen) if name else -1 for name in spellings], np.int8)
+    labels = pd.Categorical.from_codes(level_of[codes], levels, ordered=True)
+    n_missing, n_negative, n_positive = np.bincount(labels.codes + 1, minlength=3)
+    logger.info(
+        "Labels: %s are %s (the positive class), %s are %s%s.",
+        *(f"{n_positive:,}", levels[1], f"{n_negative:,}", levels[0]),
+        f", {n_missing:,} are missing" if n_missing else "",
+    )
+    return pd.Series(labels, values.index, name=values.name)
+
+
+def _one_spelling(values: pa.Array) -> list[str]:
+    """1 and 1.0 are one class, and PLINK's -9 is none."""
+    numbers = numbers_in(values, ".")
+    texts = values.to_pylist()
+    if all(not text or not np.isnan(number) for text, number in zip(texts, numbers, strict=True)):
+        texts = ["" if np.isnan(number) else as_text(number) for number in numbers]
+    return ["" if text == "-9" else text for text in texts]
+
+
+def _in_order(classes: set[str]) -> list[str]:
+    names = pa.array(classes, pa.string())
+    numbers = numbers_in(names, ".")
+    order = natural_order(names) if np.isnan(numbers).any() else np.argsort(numbers)
+    return names.take(order).to_pylist()
+
+
+def _named_class(name: object, classes: list[str]) -> str | None:
+    """The class so named. A config turns yes into True and may turn 1 into 1.0."""
+    text = str(name).strip()
+    for matches in (
+        [other for other in classes if other in (text, *_one_spelling(pa.array([text])))],
+        [other for other in classes if other.casefold() == text.casefold()],
+        [other for other in classes if flag(other) is name],
+    ):
+        if len(matches) == 1:
+            return matches[0]
+    return None
+
+
+def _positivity(name: str) -> int:
+    word = name.lower()
+    if is_number(word):
+        return 0
+    is_denial = word in _NEGATIVE or word.startswith(("no ", "not ", "non", "no-", "no_", "not_"))
+    return (word in _POSITIVE or word in ("yes", "true")) - is_denial

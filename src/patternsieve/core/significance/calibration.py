@@ -1,0 +1,39 @@
+"""How often would a threshold let a false discovery through?"""
+
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+
+from patternsieve.core.settings import check_between, check_count, seed_from, thread_count
+from patternsieve.core.significance.corrections import westfall_young_light
+from patternsieve.core.significance.fisher import TIE, Floats
+from patternsieve.core.significance.problem import pose
+from patternsieve.core.significance.search import Search
+
+
+def family_wise_error(
+    data: Any,
+    labels: Any,
+    thresholds: Sequence[float],
+    n_permutations: int = 10_000,
+    covariates: Any = None,
+    max_size: int | None = None,
+    n_jobs: int | None = None,
+    random_state: Any = 1,
+) -> Floats:
+    """For each threshold, the share of permutations in which some p-value falls below it.
+
+    Of the labels, only the sizes of the classes matter. `random_state` must differ from the one
+    that gave the thresholds, or the permutations are not fresh.
+    """
+    check_count("n_permutations", n_permutations)
+    for threshold in thresholds:
+        check_between("a threshold", threshold, 0, 1, inclusive=True)
+    levels = np.log(np.asarray(thresholds, float))
+    problem = pose(data, labels, covariates, None, max_size)
+    with Search(problem.space, problem.sample, thread_count(n_jobs)) as search:
+        minima = westfall_young_light(
+            search, n_permutations, seed_from(random_state), n_permutations, level=levels.max()
+        )
+    return minima.searchsorted(levels - TIE, "right") / n_permutations

@@ -1,0 +1,196 @@
+"""Count a pattern's positive rows in many permutations at once, with bit-sliced counters.
+
+A plane holds one bit for each permutation. A counter is a stack of planes, lowest first, so that
+permutation j's count is spelt by bit j of each plane. Planes lie end to end in flat arrays.
+"""
+
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from patternsieve.core.kernels.bits import ONE, Words
+from patternsieve.core.significance.lists import Indices
+from patternsieve.core.significance.vectors import (
+    WORDS,
+    Vector,
+    aligned_zeros,
+    any_bit,
+    inlined,
+    lean_subroutine,
+    load,
+    repeated,
+    store,
+)
+
+_TREE_PLANES = 4
+_TREE_ROWS = 2**_TREE_PLANES
+
+
+class PermutedLabels(NamedTuple):
+    """For each row, a counter of how many of its copies are positive: one plane if it has one."""
+
+    planes: Words  # followed by one plane of zeros
+    starts: NDArray[np.int64]  # where each row's planes start, and last where the zeros do
+    width: int  # words in a plane
+    merged: bool  # whether any row has several planes
+
+
+class Counters(NamedTuple):
+    """One thread's counters. The first stays zero."""
+
+    planes: Words
+    stride: int  # words in a counter
+    queue: NDArray[np.int64]  # where the planes start that are about to be added
+    heavy: Indices  # rows with planes still to add
+    ends: NDArray[np.int64]  # the bits of an interval's two ends, each as 0 or -1
+
+
+def new_counters(n_counters: int, n_rows: int, width: int) -> Counters:
+    n_planes = n_rows.bit_length() + _TREE_PLANES
+    return Counters(
+        aligned_zeros((1 + n_counters) * n_planes * width),
+        n_planes * width,
+        np.zeros(_TREE_ROWS, np.int64),
+        np.empty(n_rows, np.int32),
+        np.zeros(2 * n_planes, np.int64),
+    )
+
+
+@inlined
+def planes_for(count: int) -> int:
+    n_planes = 1
+    while count >> n_planes:
+        n_planes += 1
+    return n_planes
+
+
+@lean_subroutine
+def count_rows(
+    labels: PermutedLabels,
+    rows: Indices,
+    counters: Counters,
+    source: int,
+    target: int,
+    n_planes: int,
+) -> None:
+    """Set counter `target` to the sum of `rows`; or, if `source` is not 0, to `source` less it."""
+    flip = -1 if source else 0  # a - b is ~(~a + b)
+    source, target = source * counters.stride, target * counters.stride
+    queue, n_rows, place = counters.queue, len(rows), 0
+    while n_rows and place < n_planes:
+        shift = place * labels.width
+        for first in range(0, n_rows, _TREE_ROWS):
+            n_queued = min(_TREE_ROWS, n_rows - first)
+            for i in range(n_queued):
+                queue[i] = labels.starts[np.uint32(rows[np.uint64(first + i)])] + shift
+            for i in range(n_queued, (n_queued + 3) & -4):
+                queue[i] = labels.starts[-1]
+            _add_queue(
+                labels, counters, n_queued, source + shift, target + shift, n_planes - place, flip
+            )
+            source = target
+        if not labels.merged:
+            break
+        place += 1
+        n_heavy = 0
+        for i in range(n_rows):
+            row = np.uint32(rows[i])
+            counters.heavy[np.uint64(n_heavy)] = row
+            n_heavy += labels.starts[row + ONE] - labels.starts[row] > place * labels.width
+        rows, n_rows = counters.heavy, n_heavy
+
+
+@inlined
+def _add_queue(
+    labels: PermutedLabels,
+    counters: Counters,
+    n_queued: int,
+    source: int,
+    target: int,
+    n_planes: int,
+    flip_word: int,
+) -> None:
+    """Add up to 16 planes through a carry-save tree, then ripple its one carry upward."""
+    planes, width = counters.planes, labels.width
+    flip, zero = repeated(flip_word), repeated(0)
+    for word in range(0, width, WORDS):
+        ones = load(planes, source + word) ^ flip
+        twos = load(planes, source + word + width) ^ flip
+        fours = load(planes, source + word + 2 * width) ^ flip
+        eights = load(planes, source + word + 3 * width) ^ flip
+        first_eights = second_eights = zero
+        queue = counters.queue
+        ones, twos, first = _add_four(labels.planes, queue[0:], word, ones, twos)
+        second = zero
+        if n_queued > 4:
+            ones, twos, second = _add_four(labels.planes, queue[4:], word, ones, twos)
+        fours, first_eights = _full_add(fours, first, second)
+        if n_queued > 8:
+            ones, twos, first = _add_four(labels.planes, queue[8:], word, ones, twos)
+            second = zero
+            if n_queued > 12:
+                ones, twos, second = _add_four(labels.planes, queue[12:], word, ones, twos)
+            fours, second_eights = _full_add(fours, first, second)
+        eights, carry = _full_add(eights, first_eights, second_eights)
+        store(planes, target + word, ones ^ flip)
+        store(planes, target + word + width, twos ^ flip)
+        store(planes, target + word + 2 * width, fours ^ flip)
+        store(planes, target + word + 3 * width, eights ^ flip)
+        for place in range(_TREE_PLANES, n_planes):
+            plane = load(planes, source + word + place * width)
+            store(planes, target + word + place * width, plane ^ carry)
+            carry = carry & (plane ^ flip)
+
+
+@inlined
+def _add_four(
+    planes: Words, starts: NDArray[np.int64], word: int, ones: Vector, twos: Vector
+) -> tuple[Vector, Vector, Vector]:
+    ones, first = _full_add(ones, load(planes, starts[0] + word), load(planes, starts[1] + word))
+    ones, second = _full_add(ones, load(planes, starts[2] + word), load(planes, starts[3] + word))
+    twos, fours = _full_add(twos, first, second)
+    return ones, twos, fours
+
+
+@inlined
+def _full_add(a: Vector, b: Vector, c: Vector) -> tuple[Vector, Vector]:
+    """The sum and the carry. Written so, each is a single instruction under AVX-512."""
+    total = a ^ b ^ c
+    return total, (b & c) | ((b | c) & (total ^ repeated(-1)))
+
+
+@inlined
+def mark_outside(
+    counters: Counters, counter: int, n_planes: int, low: int, high: int, marks: Words
+) -> bool:
+    """Mark the permutations whose count is below `low` or above `high`. Are there any?"""
+    ends, width, every = counters.ends, len(marks), repeated(-1)
+    for place in range(n_planes):
+        ends[2 * place] = -((low >> place) & 1)
+        ends[2 * place + 1] = ((high >> place) & 1) - 1
+    marked = repeated(0)
+    for word in range(0, width, WORDS):
+        below = above = repeated(0)
+        for place in range(n_planes):
+            plane = load(counters.planes, counter * counters.stride + place * width + word)
+            below = _majority(below, plane ^ every, repeated(ends[2 * place]))
+            above = _majority(above, plane, repeated(ends[2 * place + 1]))
+        store(marks, word, below | above)
+        marked = marked | below | above
+    return any_bit(marked)
+
+
+@inlined
+def _majority(a: Vector, b: Vector, c: Vector) -> Vector:
+    return (a & b) | ((a | b) & c)
+
+
+@inlined
+def count_of(counters: Counters, counter: int, n_planes: int, width: int, lane: int) -> int:
+    """The count in one permutation."""
+    count, at = 0, counter * counters.stride + (lane >> 6)
+    for place in range(n_planes):
+        word = counters.planes[np.uint64(at + place * width)]
+        count |= np.int64((word >> np.uint64(lane & 63)) & ONE) << place
+    return count

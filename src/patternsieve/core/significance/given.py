@@ -1,0 +1,57 @@
+"""The patterns that a miner has found, as a space to test."""
+
+from collections.abc import Iterator
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from numpy.typing import NDArray
+from scipy import sparse
+
+from patternsieve.core.data.transactions import Transactions
+from patternsieve.core.errors import InputError
+from patternsieve.core.significance.bound import Bound
+from patternsieve.core.significance.itemsets.rests import all_items_matter
+from patternsieve.core.significance.judge import Flags, Judge
+from patternsieve.core.significance.lists import Lists, lists_of, starts_of, take
+from patternsieve.core.significance.space import Batch, batch_limits
+
+_BATCH_CELLS = 2**20
+
+
+class GivenSpace:
+    """A pattern's rows are its column of `model.transform`; its code is its position."""
+
+    merges_equals = False
+
+    def __init__(self, model: Any, data: Transactions, max_size: int | None) -> None:
+        if not hasattr(model, "patterns_") or not hasattr(model, "transform"):
+            raise InputError("patterns must be a fitted miner, such as BinaPs().fit(data)")
+        self._patterns = model.patterns_["pattern"].to_numpy()
+        self._rows = lists_of(sparse.csc_array(model.transform(data)))
+        self._rows_by_item = lists_of(data.matrix.tocsc())
+        self._sizes = np.array([len(pattern) for pattern in self._patterns], np.int32)
+        names = [item for pattern in self._patterns for item in pattern]
+        columns = pd.Index(data.items, tupleize_cols=False).get_indexer(names)
+        self._items = Lists(starts_of(self._sizes), columns.astype(np.int32))
+        occurs = np.diff(self._rows.starts) > 0
+        self._tested = np.flatnonzero(occurs & (self._sizes <= (max_size or np.inf)))
+
+    def walkers(self, bound: Bound, n_threads: int) -> list[Iterator[Batch]]:
+        return [self._walk(self._tested[share::n_threads]) for share in range(n_threads)]
+
+    def _walk(self, waiting: NDArray[np.int64]) -> Iterator[Batch]:
+        supports, limits = np.diff(self._rows.starts), batch_limits()
+        while len(waiting):
+            n_fit = np.cumsum(supports[waiting[: next(limits)]]).searchsorted(_BATCH_CELLS)
+            picks, waiting = np.split(waiting, [max(n_fit, 1)])
+            codes = Lists(np.arange(len(picks) + 1), picks.astype(np.int32))
+            no_parents = np.full(len(picks), -1, np.int32)
+            yield Batch(take(self._rows, picks), codes, self._sizes[picks], no_parents)
+
+    def describe(self, codes: Lists) -> NDArray[np.object_]:
+        return self._patterns[codes.values]
+
+    def improves(self, codes: Lists, judge: Judge) -> Flags:
+        itemsets = take(self._items, codes.values.astype(np.int64))
+        return all_items_matter(itemsets, self._rows_by_item, judge)

@@ -1,0 +1,1 @@
+"""Closed itemsets, for the tests of significance."""

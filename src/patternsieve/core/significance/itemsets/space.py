@@ -1,0 +1,100 @@
+"""The itemsets of a dataset, as the tests ask for them."""
+
+from collections.abc import Hashable, Iterator, Sequence
+from itertools import count
+
+import numpy as np
+from numpy.typing import NDArray
+from scipy import sparse
+
+from patternsieve.core.significance.bound import Bound, for_thread
+from patternsieve.core.significance.itemsets.rests import all_items_matter
+from patternsieve.core.significance.itemsets.tree import Database, new_tree, with_room
+from patternsieve.core.significance.itemsets.walk import FINISHED, walk
+from patternsieve.core.significance.judge import Flags, Judge
+from patternsieve.core.significance.lists import Indices, Lists, lists_of, random_keys
+from patternsieve.core.significance.space import MAX_BATCH, Batch, batch_limits
+
+_BATCH_CELLS = 2**18
+_TASKS_PER_THREAD = 32
+_WORTH_MERGING = 2  # rows per distinct row; below this, the weights cost more than they save
+
+
+def merge_rows(
+    matrix: sparse.csr_array, strata: Indices | None
+) -> tuple[sparse.csr_array, Indices]:
+    """The distinct rows of each stratum, if they are few enough, and the one that each row is."""
+    keys = matrix @ random_keys(matrix.shape[1])
+    if strata is not None:
+        keys += strata.astype(np.uint64)
+    distinct, row_of = np.unique(keys, return_inverse=True)
+    if _WORTH_MERGING * len(distinct) > len(keys):
+        return matrix, np.arange(len(keys), dtype=np.int32)
+    examples = np.empty(len(distinct), np.int64)
+    examples[row_of] = np.arange(len(keys))
+    return matrix[examples], row_of.astype(np.int32)
+
+
+class ItemsetSpace:
+    """The closed itemsets; or with `max_size`, each set of rows that so many items can select."""
+
+    def __init__(
+        self, matrix: sparse.csr_array, items: Sequence[Hashable], max_size: int | None
+    ) -> None:
+        supports = np.bincount(matrix.indices, minlength=len(items))
+        self._column_of = np.argsort(-supports, kind="stable").astype(np.int32)
+        self._names = np.fromiter(items, object, len(items))
+        by_item = matrix.tocsc()[:, self._column_of]
+        by_row = lists_of(by_item.tocsr())
+        self.merges_equals = max_size is not None and max_size < np.diff(by_row.starts).max()
+        keys = (by_item.T @ random_keys(matrix.shape[0]))[::-1]
+        twins = np.ones(len(items), bool)
+        twins[len(items) - 1 - np.unique(keys, return_index=True)[1]] = False
+        limit = int(max_size) if max_size and self.merges_equals else 0
+        self._database = Database(by_row, lists_of(by_item), limit, twins)
+
+    def walkers(self, bound: Bound, n_threads: int) -> list[Iterator[Batch]]:
+        n_tasks = _TASKS_PER_THREAD * n_threads if n_threads > 1 else 1
+        tasks = count()
+        return [self._walk(for_thread(bound), tasks, n_tasks) for _ in range(n_threads)]
+
+    def _walk(self, bound: Bound, tasks: Iterator[int], n_tasks: int) -> Iterator[Batch]:
+        """Task t is every `n_tasks`-th unit from t, so that all get large and small subtrees."""
+        database, limits = self._database, batch_limits()
+        n_stripes = -(-n_tasks // max(len(self._names), 1))
+        tree = new_tree(database, n_tasks, n_stripes)
+        space = _blank_batch(len(tree.ranks), len(tree.closure))
+        while (task := next(tasks)) < n_tasks:
+            tree.cursor["depth"], tree.cursor["unit"] = 0, task
+            while tree.cursor[0]["depth"] != FINISHED:
+                n_found = walk(database, tree, bound, space, next(limits))
+                tree = with_room(tree)
+                yield Batch(
+                    Lists(space.rows.starts[: n_found + 1], space.rows.values),
+                    Lists(space.codes.starts[: n_found + 1], space.codes.values),
+                    space.sizes[:n_found],
+                    space.parents[:n_found],
+                )
+
+    def describe(self, codes: Lists) -> NDArray[np.object_]:
+        """Tuples of names, in the data's order of items. Zipping whole columns is the quick way."""
+        sizes = np.diff(codes.starts)
+        itemsets = np.empty(len(sizes), object)
+        for size in np.flatnonzero(np.bincount(sizes)):
+            picks = np.flatnonzero(sizes == size)
+            columns = self._column_of[codes.values[codes.starts[picks, None] + np.arange(size)]]
+            columns.sort()
+            tuples = zip(*self._names[columns.T].tolist(), strict=True)
+            itemsets[picks] = np.fromiter(tuples, object, len(picks))
+        return itemsets
+
+    def improves(self, codes: Lists, judge: Judge) -> Flags:
+        return all_items_matter(codes, self._database.rows, judge)
+
+
+def _blank_batch(n_rows: int, longest: int) -> Batch:
+    def blank(longest_list: int) -> Lists:
+        cells = np.empty(max(_BATCH_CELLS, 4 * longest_list), np.int32)
+        return Lists(np.zeros(MAX_BATCH + 1, np.int64), cells)
+
+    return Batch(blank(n_rows), blank(longest), *np.empty((2, MAX_BATCH), np.int32))

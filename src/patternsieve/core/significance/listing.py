@@ -1,0 +1,161 @@
+"""Collect the patterns that are significant under the real labels."""
+
+import math
+import threading
+from collections.abc import Iterator
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from patternsieve.core.errors import LimitError
+from patternsieve.core.significance.fisher import TIE
+from patternsieve.core.significance.judge import Judge, Tabulated, new_judge
+from patternsieve.core.significance.lists import Lists, fingerprints, join, take
+from patternsieve.core.significance.search import Cutoff, Search
+from patternsieve.core.significance.space import Batch
+from patternsieve.core.significance.tables import Tables, tabulate
+
+# It would take some 10¹³ patterns to bring a threshold this low.
+_CERTAIN = math.log(1e-15)
+_HELD_FOR_TOP_K = 1_000_000
+_JUDGED_AT_ONCE = 4096
+
+
+class Facts(NamedTuple):
+    """An array each, by pattern."""
+
+    size: NDArray[np.int32]
+    support: NDArray[np.int32]
+    positives: NDArray[np.int32]
+    odds_ratio: NDArray[np.float64]
+    log_p: NDArray[np.float64]
+    improves: NDArray[np.bool_]  # until the end: not yet refuted
+    identity: NDArray[np.uint64]  # of its rows, if the space merges equals
+
+
+class Found(NamedTuple):
+    facts: Facts
+    codes: Lists
+
+    def pick(self, picks: NDArray[np.int64]) -> "Found":
+        return Found(Facts(*(fact[picks] for fact in self.facts)), take(self.codes, picks))
+
+    def ranking(self) -> NDArray[np.int64]:
+        """Most significant first, then smallest; never in an order that threads could change."""
+        sizes = self.facts.size.astype(np.uint64)
+        order = np.argsort(sizes << 48 | fingerprints(self.codes) >> 16)
+        ranks = np.unique(self.facts.log_p[order], return_inverse=True)[1]
+        return order[np.sort(ranks << 32 | np.arange(len(order))) & (2**32 - 1)]
+
+
+_NOTHING = Found(
+    Facts(*(np.zeros(0, kind) for kind in ["i4", "i4", "i4", "f8", "f8", "?", "u8"])),
+    Lists(np.zeros(1, np.int64), np.zeros(0, np.int32)),
+)
+
+
+class Listing:
+    """Fills during the search for the threshold, which saves a pass; if that would hold too many
+    patterns, or was not done, `finish` makes the pass."""
+
+    def __init__(self, search: Search, top_k: int | None, max_results: int | None) -> None:
+        self._search, self._top_k = search, top_k
+        self._limit = max(_HELD_FOR_TOP_K, top_k) if top_k else max_results or math.inf
+        self._lock = threading.Lock()
+        self.complete = False  # whether every batch was added, and nothing let go
+        self._restart(final=False)
+
+    def _restart(self, final: bool) -> None:
+        self._final, self._ceiling = final, 0.0
+        self._parts, self._n_held, self._tidy_at = [_NOTHING], 0, self._limit
+        self._n_cut, self._cut_identities = 0, _NOTHING.facts.identity
+
+    def add(self, batch: Batch, tables: Tables, judge: Judge, testable: float = math.inf) -> None:
+        """Keep what passes `judge.level`, and whose least possible p-value is within `testable`."""
+        passes = tables["log_p"] <= min(judge.level, self._ceiling)
+        if testable < math.inf:
+            passes &= self._search.reach.log_psi(tables) <= testable
+        picks = np.flatnonzero(passes)
+        if not len(picks):
+            return
+        # A parent that is one smaller is a rest, and its table is at hand.
+        parents = batch.parents[picks].astype(np.int64)
+        sizes = batch.sizes[picks]
+        at_hand = (parents >= 0) & (batch.sizes[parents] + 1 == sizes)
+        improves = ~at_hand
+        improves[at_hand] = judge.compare(
+            Tabulated(batch.rows, tables, picks[at_hand]),
+            Tabulated(batch.rows, tables, parents[at_hand]),
+        )
+        merging = self._search.space.merges_equals
+        identities = fingerprints(take(batch.rows, picks)) if merging else picks.view(np.uint64)
+        columns = (tables[name][picks] for name in ("support", "positives", "odds_ratio", "log_p"))
+        part = Found(Facts(sizes, *columns, improves, identities), take(batch.codes, picks))
+        with self._lock:
+            self._parts.append(part)
+            self._n_held += len(picks)
+            if self._n_held > self._tidy_at:
+                self._tidy(judge.level)
+
+    def finish(self, level: float, testable: float = math.inf) -> tuple[Found, int]:
+        """The patterns at or below `level`, in order, and their number before `top_k`."""
+        search = self._search
+        if not self.complete:
+
+            def visit(batches: Iterator[Batch]) -> None:
+                judge = new_judge(search.sample, level)
+                for batch in batches:
+                    self.add(batch, tabulate(judge.calculator, batch.rows, level), judge, testable)
+
+            self._restart(final=True)
+            search.walk(Cutoff(search, min(level + TIE, testable)), visit)
+        self._final = True
+        found = self._tidy(level)
+        self._settle_improves(found, level)
+        n_cut = self._n_cut + len(np.setdiff1d(self._cut_identities, found.facts.identity))
+        return found.pick(found.ranking()), self._n_held + n_cut
+
+    def _tidy(self, level: float) -> Found:
+        """Let go of what the falling level has ruled out, of equals, and of any past the limit."""
+        parts = self._parts
+        facts = Facts(*map(np.concatenate, zip(*(part.facts for part in parts), strict=True)))
+        found = Found(facts, join([part.codes for part in parts]))
+        parts.clear()
+        found = found.pick(np.flatnonzero(facts.log_p <= level))
+        if self._search.space.merges_equals:
+            order = found.ranking()
+            firsts = np.unique(found.facts.identity[order], return_index=True)[1]
+            found = found.pick(np.sort(order[firsts]))
+        if self._final and self._top_k:
+            found = self._cut_to_top(found, self._top_k)
+        elif not self._final and len(found.facts.size) > self._limit:
+            self.complete, self._ceiling = False, -math.inf if self._top_k else _CERTAIN
+            found = found.pick(np.flatnonzero(found.facts.log_p <= self._ceiling))
+        self._parts, self._n_held = [found], len(found.facts.size)
+        self._tidy_at = max(self._limit, self._n_held + self._limit / 4)
+        if self._n_held > self._limit:
+            raise LimitError(
+                f"more than {self._limit:,} patterns are significant, which is max_results; "
+                f"{self._search.advice}, set top_k, or raise max_results"
+            )
+        return found
+
+    def _cut_to_top(self, found: Found, top_k: int) -> Found:
+        kept, cut = np.split(found.ranking(), [top_k])
+        if self._search.space.merges_equals:
+            self._cut_identities = np.union1d(self._cut_identities, found.facts.identity[cut])
+        else:
+            self._n_cut += len(cut)
+        return found.pick(np.sort(kept))
+
+    def _settle_improves(self, found: Found, level: float) -> None:
+        search, improves = self._search, found.facts.improves
+
+        def settle(picks: NDArray[np.int64]) -> None:
+            judge = new_judge(search.sample, level)
+            improves[picks] = search.space.improves(take(found.codes, picks), judge)
+
+        open_cases = np.flatnonzero(improves)
+        firsts = range(0, len(open_cases), _JUDGED_AT_ONCE)
+        search.map(settle, [open_cases[first : first + _JUDGED_AT_ONCE] for first in firsts])

@@ -1,0 +1,74 @@
+"""Many lists of numbers in two arrays."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+from scipy import sparse
+
+from patternsieve.core.kernels.bits import Words
+from patternsieve.core.kernels.draws import random_word
+from patternsieve.core.kernels.jit import kernel
+
+Indices = NDArray[np.int32]
+
+
+class Lists(NamedTuple):
+    """Lists laid end to end: list i is `values[starts[i] : starts[i + 1]]`."""
+
+    starts: NDArray[np.int64]
+    values: Indices
+
+
+def lists_of(matrix: sparse.csr_array | sparse.csc_array) -> Lists:
+    """The columns in each row of a CSR array, or the rows in each column of a CSC array."""
+    matrix.sort_indices()
+    return Lists(matrix.indptr.astype(np.int64), matrix.indices.astype(np.int32, copy=False))
+
+
+def starts_of(lengths: NDArray[np.integer]) -> NDArray[np.int64]:
+    starts = np.zeros(len(lengths) + 1, np.int64)
+    np.cumsum(lengths, out=starts[1:])
+    return starts
+
+
+def take(lists: Lists, picks: NDArray[np.int64]) -> Lists:
+    starts = starts_of(lists.starts[picks + 1] - lists.starts[picks])
+    taken = Lists(starts, np.empty(starts[-1], np.int32))
+    _copy(lists, picks, taken)
+    return taken
+
+
+def join(parts: Sequence[Lists]) -> Lists:
+    lengths = np.concatenate([np.diff(part.starts) for part in parts])
+    return Lists(starts_of(lengths), np.concatenate([part.values for part in parts]))
+
+
+def random_keys(n_keys: int) -> Words:
+    """A sum of these names a set: two sets share one with a chance of about 2**-64."""
+    return np.random.default_rng(0).integers(2**64, size=n_keys, dtype=np.uint64)
+
+
+def fingerprints(lists: Lists) -> Words:
+    """A hash of each list, which differs with its order."""
+    hashes = np.zeros(len(lists.starts) - 1, np.uint64)
+    _hash(lists, hashes)
+    return hashes
+
+
+@kernel
+def _hash(lists: Lists, hashes: Words) -> None:
+    for i in range(len(hashes)):
+        values, total = lists.values[lists.starts[i] : lists.starts[i + 1]], np.uint64(0)
+        for place in range(len(values)):
+            total += random_word(np.uint64(place), np.int64(values[place]))
+        hashes[i] = total
+
+
+@kernel
+def _copy(lists: Lists, picks: NDArray[np.int64], taken: Lists) -> None:
+    for i in range(len(picks)):
+        source, target = lists.starts[picks[i]], taken.starts[i]
+        for offset in range(taken.starts[i + 1] - target):
+            taken.values[target + offset] = lists.values[source + offset]

@@ -1,0 +1,161 @@
+"""Permute the labels inside each stratum, 512 permutations at a time.
+
+A chunk of 512 depends on the seed, its number and the sizes of the classes alone.
+"""
+
+from collections.abc import Iterator
+
+import numpy as np
+from numpy.typing import NDArray
+
+from patternsieve.core.kernels.bits import ONE, Words
+from patternsieve.core.kernels.draws import random_word
+from patternsieve.core.significance.counters import (
+    Counters,
+    PermutedLabels,
+    count_of,
+    count_rows,
+    new_counters,
+    planes_for,
+)
+from patternsieve.core.significance.lists import Lists, starts_of
+from patternsieve.core.significance.sample import Sample
+from patternsieve.core.significance.search import Search
+from patternsieve.core.significance.vectors import (
+    LANES,
+    WORDS,
+    aligned_zeros,
+    inlined,
+    lean_kernel,
+    load,
+    store,
+)
+
+BLOCK_BYTES = 256 * 2**20
+_MAX_BLOCK_CHUNKS = 128  # longer planes would push the counters out of the cache
+_RATE_BITS = 11  # a further bit costs more than the flips that it saves
+_TILE_WORDS = 1024
+
+
+def blocks(sample: Sample, n_permutations: int, first_at_least: int) -> Iterator[range]:
+    """Ranges of permutations whose labels fit in `BLOCK_BYTES`, and start with a whole chunk."""
+    chunk_bytes = int(_planes_by_row(sample).sum()) * LANES // 8
+    size = LANES * min(max(BLOCK_BYTES // chunk_bytes, 1), _MAX_BLOCK_CHUNKS)
+    start, stop = 0, max(size, _chunks(first_at_least) * LANES)
+    while start < n_permutations:
+        yield range(start, min(stop, n_permutations))
+        start, stop = stop, stop + size
+
+
+def permute(search: Search, seed: int, block: range) -> PermutedLabels:
+    sample, n_chunks = search.sample, _chunks(len(block))
+    labels = _blank_labels(_planes_by_row(sample), n_chunks * WORDS)
+    # Drawing takes place on a line of every copy, sorted by stratum.
+    line = sample.row_of[np.argsort(sample.strata[sample.row_of], kind="stable")]
+    places = Lists(starts_of(sample.copies), np.argsort(line, kind="stable").astype(np.int32))
+    strata = Lists(starts_of(sample.stratum_sizes), np.arange(sample.n_rows, dtype=np.int32))
+
+    def draw(chunks: range) -> None:
+        drawn = _blank_labels(np.ones(sample.n_rows, np.int64), WORDS)
+        counters = new_counters(1, sample.n_rows, WORDS)
+        for chunk in chunks:
+            search.check()
+            number = block.start // LANES + chunk
+            _draw(seed, number, strata, sample.stratum_positives, drawn, counters)
+            _sum_copies(drawn, places, counters, labels, chunk * WORDS)
+
+    n_shares = min(search.n_threads, n_chunks)
+    search.map(draw, [range(share, n_chunks, n_shares) for share in range(n_shares)])
+    return labels
+
+
+def positives_in(labels: PermutedLabels, lane: int) -> NDArray[np.int32]:
+    """One permutation, as the number of each row's copies that are positive."""
+    bits = (labels.planes[lane // 64 : labels.starts[-1] : labels.width] >> lane % 64) & 1
+    starts = labels.starts // labels.width
+    places = np.arange(len(bits)) - np.repeat(starts[:-1], np.diff(starts))
+    return np.add.reduceat(bits.astype(np.int64) << places, starts[:-1]).astype(np.int32)
+
+
+def _chunks(n_permutations: int) -> int:
+    return -(-n_permutations // LANES)
+
+
+def _planes_by_row(sample: Sample) -> NDArray[np.int64]:
+    return np.frexp(sample.copies)[1].astype(np.int64)
+
+
+def _blank_labels(planes_by_row: NDArray[np.int64], width: int) -> PermutedLabels:
+    starts = starts_of(planes_by_row) * width
+    planes = aligned_zeros(starts[-1] + width)
+    return PermutedLabels(planes, starts, width, bool(planes_by_row.max() > 1))
+
+
+@lean_kernel
+def _draw(
+    seed: int,
+    chunk: int,
+    strata: Lists,
+    n_positive: NDArray[np.int64],
+    drawn: PermutedLabels,
+    counters: Counters,
+) -> None:
+    """Draw independent bits at about the right rate, then flip random ones until each permutation
+    has exactly its number. Neither step favours a row, so all arrangements are equally likely."""
+    chunk_key = random_word(np.uint64(seed), chunk)
+    for stratum in range(len(n_positive)):
+        start, stop = strata.starts[stratum], strata.starts[stratum + 1]
+        bits, size = drawn.planes[start * WORDS : stop * WORDS], stop - start
+        wanted = min(n_positive[stratum], size - n_positive[stratum])
+        key = random_word(chunk_key, stratum)
+        # Aim low when ones are rare: it then takes many tries to find one to clear.
+        aim = max(wanted - 2 * np.sqrt(wanted) * (1 - 2 * wanted / size), 0.0)
+        _fill_at_rate(bits, int(aim / size * 2**_RATE_BITS), key)
+        n_planes = planes_for(size)
+        count_rows(drawn, strata.values[start:stop], counters, np.int64(0), np.int64(1), n_planes)
+        flip_key, tries = random_word(key, np.int64(_RATE_BITS)), np.int64(0)
+        for lane in range(LANES):
+            surplus = count_of(counters, np.int64(1), n_planes, drawn.width, lane) - wanted
+            to_flip, left, shift = np.uint64(surplus > 0), abs(surplus), np.uint64(lane & 63)
+            while left:
+                row = int(np.int64(random_word(flip_key, tries) >> np.uint64(11)) * 0.5**53 * size)
+                at = np.uint64(row * WORDS + (lane >> 6))
+                hit = ((bits[at] >> shift) ^ to_flip ^ ONE) & ONE
+                bits[at] ^= hit << shift
+                left -= np.int64(hit)
+                tries += 1
+        if wanted < n_positive[stratum]:
+            for at in range(len(bits)):
+                bits[at] = ~bits[at]
+
+
+@inlined
+def _fill_at_rate(bits: Words, rate: int, key: np.uint64) -> None:
+    """Set each bit with probability `rate` / 2**_RATE_BITS: a fair bit ORed or ANDed per digit."""
+    for first in range(0, len(bits), _TILE_WORDS):
+        tile = bits[first : first + _TILE_WORDS]
+        for at in range(len(tile)):
+            tile[at] = 0
+        for digit in range(_RATE_BITS):
+            if rate & ((2 << digit) - 1):
+                digit_key, ored = random_word(key, digit), np.uint64(-((rate >> digit) & 1))
+                for at in range(len(tile)):
+                    fair = random_word(digit_key, first + at)
+                    tile[at] = (tile[at] & fair) | ((tile[at] | fair) & ored)
+
+
+@lean_kernel
+def _sum_copies(
+    drawn: PermutedLabels, places: Lists, counters: Counters, labels: PermutedLabels, word: int
+) -> None:
+    for row in range(len(places.starts) - 1):
+        copies = places.values[places.starts[row] : places.starts[row + 1]]
+        target = labels.starts[row] + word
+        if len(copies) == 1:
+            store(labels.planes, target, load(drawn.planes, copies[0] * WORDS))
+            continue
+        n_planes = planes_for(len(copies))
+        count_rows(drawn, copies, counters, np.int64(0), np.int64(1), n_planes)
+        for place in range(n_planes):
+            plane = load(counters.planes, counters.stride + place * WORDS)
+            store(labels.planes, target + place * labels.width, plane)

@@ -71,7 +71,7 @@ def new_window(columns: Columns, n_slots: int) -> Window:
         scores=np.zeros(LANES, np.float32),
         chosen=np.zeros(n_slots, np.int32),
         seen=np.zeros(n_items, np.int32),
-        met=np.zeros(n_items + 1, np.int32),
+        met=np.zeros(2 * n_items + 1, np.int32),
     )
 
 

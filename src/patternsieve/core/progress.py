@@ -12,6 +12,4 @@ def progress_bar(description: str, **options: Any) -> tqdm:
     Python programs that configure no logging see it too: a long fit must not look hung.
     """
     silenced = logging.getLogger("patternsieve").level > logging.INFO
-    return tqdm(
-        desc=description, delay=1, mininterval=0.5, leave=False, disable=silenced, **options
-    )
+    return tqdm(desc=description, delay=1, leave=False, disable=silenced, **options)

@@ -53,6 +53,8 @@ class Transactions:
                 raise InputError(f"a basket must be a collection of items, not {basket!r}")
             sets.append(set(basket))
         items = natsorted(sorted(set().union(*sets), key=str))
+        if pd.Series(items, dtype=object).isna().any():
+            raise InputError("a basket holds a missing value (None or NaN) instead of an item")
         position = {item: column for column, item in enumerate(items)}
         columns = np.fromiter((position[item] for basket in sets for item in basket), np.int32)
         starts = np.cumsum([0, *map(len, sets)])

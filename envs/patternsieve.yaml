@@ -1,0 +1,33 @@
+# Written by `make pins`.
+channels:
+  - conda-forge
+dependencies:
+  - python=3.11
+  - pip
+  - pip:
+      - bed-reader==1.3.0
+      - cyvcf2==0.35.1
+      - filelock==4.7.0
+      - jinja2==3.1.6
+      - jsonschema==4.26.0
+      - matplotlib==3.11.2
+      - natsort==8.4.0
+      - networkx==3.6.1
+      - numba==0.68.1
+      - numpy==2.4.6
+      - pandas==3.1.2
+      - platformdirs==4.16.0
+      - psutil==7.2.2
+      - pyarrow==27.0.0
+      - python-calamine==0.12.0
+      - pyyaml==6.0.5
+      - requests==2.34.2
+      - scikit-learn==1.9.1
+      - scipy==1.17.1
+      - snakemake==9.27.2
+      - snakemake-executor-plugin-slurm==2.8.0
+      - tenacity==9.2.1
+      - torch==2.13.0
+      - tqdm==4.70.2
+      - urllib3==2.8.1
+      - xopen==2.1.0

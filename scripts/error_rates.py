@@ -1,0 +1,19 @@
+from snakemake.script import snakemake
+
+from patternsieve.core.experiments.error_rates import estimate_error_rates
+from patternsieve.core.experiments.trials import Trial
+from patternsieve.core.messages import job_log
+
+if __name__ == "__main__":
+    with job_log(snakemake.log[0]):
+        trial = Trial(
+            **snakemake.params.trial, threads=snakemake.threads, gpu=snakemake.resources.gpu
+        )
+        estimate_error_rates(
+            trial,
+            snakemake.params.permutations,
+            snakemake.params.fresh_permutations,
+            snakemake.input.archive,
+            snakemake.input.dataset,
+            snakemake.output[0],
+        )

@@ -1,0 +1,18 @@
+from snakemake.script import snakemake
+
+from patternsieve.core.experiments.joined import run_among_mined
+from patternsieve.core.experiments.trials import Trial
+from patternsieve.core.messages import job_log
+
+if __name__ == "__main__":
+    with job_log(snakemake.log[0]):
+        trial = Trial(
+            **snakemake.params.trial, threads=snakemake.threads, gpu=snakemake.resources.gpu
+        )
+        run_among_mined(
+            trial,
+            snakemake.input.mined,
+            snakemake.input.archive,
+            snakemake.input.dataset,
+            snakemake.output.table,
+        )

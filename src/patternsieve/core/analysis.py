@@ -1,0 +1,91 @@
+"""Fit a method and record the run. The command and the workflow both come here."""
+
+from typing import Any
+
+from patternsieve.core.data.transactions import Transactions
+from patternsieve.core.errors import InputError
+from patternsieve.core.methods import CORRECTIONS
+from patternsieve.core.provenance import hardware, metered, versions
+from patternsieve.core.records import FINISHED, Record
+from patternsieve.core.settings import thread_count
+from patternsieve.core.store import Result
+
+
+def mine(method: str, model: Any, data: Transactions) -> Result:
+    """Fit `model`, which finds a small set of patterns that describes the data."""
+    record = _fit(method, model, data)
+    return Result(
+        model.patterns_, record | _fitted(model, "description_length", "empty_length", "loss")
+    )
+
+
+def find_significant(
+    correction: str, study: Any, settings: dict[str, Any], patterns: Any = None
+) -> Result:
+    """Find the patterns that are tied to the study's labels, among all or among `patterns`."""
+    if study.labels is None:
+        raise InputError("there are no labels; name a file or a column with labels (--labels)")
+    test = CORRECTIONS[correction].build(**settings)
+    record = _fit(
+        correction, test, study.data, study.labels, covariates=study.covariates, patterns=patterns
+    )
+    record |= _fitted(
+        test,
+        "threshold",
+        "log10_threshold",
+        "min_support",
+        "n_significant",
+        "n_testable",
+        "n_visited",
+    )
+    record |= _fitted(test, "classes", "class_counts", "n_unlabelled", "minima")
+    record["covariates"] = [] if study.covariates is None else list(study.covariates.columns)
+    record["among"] = "all" if patterns is None else "mined"
+    record["n_improving"] = int(test.patterns_["improves"].sum())
+    # People read a table from the top, where no pattern should be a mere passenger.
+    table = test.patterns_.sort_values("improves", ascending=False, kind="stable")
+    return Result(table.reset_index(drop=True), record)
+
+
+def summary(record: Record) -> str:
+    """A finished run in a sentence."""
+    if not record["n_patterns"]:
+        return record["note"]
+    if "description_length" in record:
+        share = record["description_length"] / record["empty_length"]
+        return (
+            f"Found {record['n_patterns']:,} patterns in {record['seconds']:.2f} s. They describe "
+            f"the data in {share:.1%} of the bits that its single items need."
+        )
+    return (
+        f"Found {record['n_significant']:,} significant patterns in {record['seconds']:.2f} s, at a "
+        f"threshold of {record['threshold']:.3g}. Of the {record['n_patterns']:,} listed, the "
+        f"first {record['n_improving']:,} improve on their parts."
+    )
+
+
+def _fit(method: str, estimator: Any, data: Any, *labels: Any, **options: Any) -> Record:
+    with metered() as cost:
+        estimator.fit(data, *labels, **options)
+    device = getattr(estimator, "device_", "cpu")
+    return {
+        "status": FINISHED,
+        "method": method,
+        "pattern_kind": "itemset" if isinstance(data, Transactions) else "subgraph",
+        "settings": estimator.get_params(),
+        "seed": estimator.random_state,
+        "versions": versions(),
+        "device": device,
+        "hardware": hardware(device),
+        "threads": thread_count(estimator.n_jobs),
+        **cost,
+        "n_patterns": len(estimator.patterns_),
+        "note": estimator.note_,
+    }
+
+
+def _fitted(estimator: Any, *names: str) -> Record:
+    """Those of these fitted attributes that the estimator has."""
+    return {
+        name: getattr(estimator, f"{name}_") for name in names if hasattr(estimator, f"{name}_")
+    }

@@ -1,0 +1,1 @@
+"""What the workflow's jobs do: prepare data, run methods within limits, score them."""

@@ -1,0 +1,41 @@
+"""The two papers joined: test the patterns that an earlier job mined against the label."""
+
+from functools import partial
+from typing import Any
+
+import numpy as np
+
+from patternsieve.core.analysis import find_significant
+from patternsieve.core.data.archive import read_archive
+from patternsieve.core.data.transactions import Transactions
+from patternsieve.core.errors import LimitError
+from patternsieve.core.experiments.trials import Trial, run_on_dataset
+from patternsieve.core.miner import PatternMiner
+from patternsieve.core.records import StrPath
+from patternsieve.core.store import Result, read_result
+
+
+class _Stored(PatternMiner):
+    """A model of given patterns. Which rows use them follows from the patterns alone."""
+
+    def __init__(self, patterns: Any, n_jobs: int | None = None) -> None:
+        self.patterns, self.n_jobs = patterns, n_jobs
+
+    def _find_itemsets(self, data: Transactions) -> list[np.ndarray]:
+        position = {item: column for column, item in enumerate(data.items)}
+        return [np.array([position[item] for item in pattern]) for pattern in self.patterns]
+
+
+def run_among_mined(
+    trial: Trial, mined: StrPath, archive: StrPath, dataset_record: StrPath, output: StrPath
+) -> None:
+    run_on_dataset(trial, archive, dataset_record, output, partial(_fit_among, mined))
+
+
+def _fit_among(mined: StrPath, trial: Trial, archive: StrPath, replicate: int) -> Result:
+    patterns, record = read_result(mined)
+    if patterns is None:
+        raise LimitError(f"no patterns were mined: {record['reason']}")
+    study = read_archive(archive)
+    model = _Stored(patterns["pattern"], trial.threads).fit(study.data)
+    return find_significant(trial.method, study, trial.settings_for(replicate), patterns=model)

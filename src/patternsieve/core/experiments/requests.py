@@ -1,0 +1,48 @@
+"""The memory, time and GPU that a job asks a scheduler for."""
+
+import math
+from typing import Any, NamedTuple
+
+from patternsieve.core.binaps.devices import gains_from_gpu
+from patternsieve.core.methods import CORRECTIONS, METHODS
+
+# Two interpreters with pandas and numba, one of which may be compiling: 850 MB at most, measured.
+_START_MB = 1200
+_START_MINUTES = 15
+
+
+class Size(NamedTuple):
+    rows: int
+    items: int
+    ones: int
+
+
+def memory_mb(size: Size, method: str | None = None) -> int:
+    """The data, in the few forms that a fit holds at once, and the method's own largest state."""
+    if method == "binaps-paper":
+        state = 24 * size.items * _papers_capacity(size)  # weights, four moments and a draw
+    elif method in ("asso", "slim", "desc"):
+        state = 8 * min(size.items, 20_000) ** 2  # pairs of items; wider data is refused
+    elif method in CORRECTIONS:
+        state = 10**9  # a block of permutations, and the significant patterns
+    else:
+        state = 0
+    return _START_MB + math.ceil((40 * size.ones + size.rows * size.items / 4 + state) / 1e6)
+
+
+def minutes(size: Size, method: str, fits: int, limit: float | None) -> int:
+    """Generous for one core. A search for significant patterns cannot be foreseen from its size."""
+    seconds = size.ones * 2e-5 + (0 if method in ("binaps", "network", "search") else 600)
+    if method == "binaps-paper":
+        seconds += size.rows * size.items * _papers_capacity(size) * 3e-10
+    return _START_MINUTES + math.ceil(fits * min(seconds, limit or seconds) / 60)
+
+
+def wants_gpu(size: Size, method: str, settings: dict[str, Any]) -> bool:
+    device = settings.get("device", "cpu")
+    preset = (METHODS[method].settings | settings).get("preset")
+    return device != "cpu" and (device != "auto" or gains_from_gpu(*size, preset=preset))
+
+
+def _papers_capacity(size: Size) -> int:
+    return size.items if size.items < 20_000 else 1000

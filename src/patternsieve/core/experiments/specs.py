@@ -1,0 +1,122 @@
+"""What a dataset's name stands for: the user's file, a public set, or a generated one."""
+
+import re
+from pathlib import Path
+from typing import Any
+
+from patternsieve.core.data.options import ReadOptions, as_names, suggestion
+from patternsieve.core.errors import InputError
+from patternsieve.core.experiments.config import Config
+
+Spec = dict[str, Any]
+
+_RATIO = re.compile(r"(.+)\.ratio(\d+)")
+_SIMULATED = {"origin": "simulated", "kind": "transactions"}
+_STAND_INS = {
+    "dna": "DNA",
+    "accidents": "Accidents",
+    "instacart": "Instacart",
+    "kosarak": "Kosarak",
+    "genomes": "Genomes",
+}
+GENERATED: dict[str, Spec] = {
+    "endgames": {
+        "title": "Tic-tac-toe endgames (enumerated)",
+        "origin": "real",
+        "kind": "transactions",
+    },
+    "digits": {
+        "title": "Handwritten digits",
+        "origin": "real",
+        "kind": "transactions",
+        "credit": "Alpaydin and Kaynak, UCI repository; as shipped with scikit-learn",
+    },
+    "graphs-simulated": _SIMULATED | {"title": "Graphs (simulated)", "kind": "graphs"},
+    "genotypes-simulated": _SIMULATED | {"title": "Genotypes (simulated)", "chromosomes": 2},
+    **{
+        f"{name}-simulated": _SIMULATED | {"title": f"{title} stand-in (simulated)"}
+        for name, title in _STAND_INS.items()
+    },
+}
+
+
+def dataset_spec(name: str, config: Config) -> Spec:
+    """Everything needed to prepare a dataset, with the paths of the files that it reads.
+
+    `downloads` are the catalogue's files that it waits for; `chromosomes`, if any, is the number
+    of its files that are filtered by a job each.
+    """
+    if name in config["datasets"]:
+        spec = _own(name, config)
+    elif name in GENERATED:
+        spec = GENERATED[name] | {"generator": name, "seed": config["seed"]}
+    elif name in config["catalog"]:
+        spec = _public(config["catalog"][name], config)
+    elif ratio := _RATIO.fullmatch(name):
+        spec = dataset_spec(ratio[1], config) | {"class_ratio": int(ratio[2])}
+        spec["title"] += f", artificial labels 1 in {ratio[2]}"
+    else:
+        known = [*config["datasets"], *GENERATED, *config["catalog"]]
+        raise InputError(f"config: no dataset is named {name!r}{suggestion(name, known)}")
+    return {"files": [], "downloads": [], "options": {}, "chromosomes": 0} | spec | {"name": name}
+
+
+def download_path(key: str, config: Config) -> str:
+    return f"{config['results']}/downloads/{key}"
+
+
+def local_files(spec: Spec) -> list[str]:
+    """The user's files that the dataset is read from, so that an edit to one reruns its jobs."""
+    if spec["downloads"]:
+        return list(as_names(spec.get("mapping")))
+    named = [*spec["files"], spec.get("labels"), spec.get("mapping")]
+    named += [spec["options"].get(key) for key in ("categories", "covariate_table", "genes")]
+    beds = [Path(file) for file in spec["files"] if file.endswith(".bed")]
+    named += [str(bed.with_suffix(suffix)) for bed in beds for suffix in (".bim", ".fam")]
+    return [str(path) for path in named if path and Path(str(path)).exists()]
+
+
+def _own(name: str, config: Config) -> Spec:
+    from patternsieve.core.data.graph_reader import is_graph_file
+
+    if config["experiments"] and (name in GENERATED or name in config["catalog"]):
+        raise InputError(f"config: {name!r} is the name of a built-in dataset; choose another")
+    entry = config["datasets"][name]
+    files = [str(Path(file).expanduser()) for file in as_names(entry["file"])]
+    for file in files:
+        if not Path(file).exists():
+            raise InputError(f"config key datasets.{name}.file: {file} does not exist")
+    options = ReadOptions.from_keywords(entry.get("options", {}))
+    is_graphs = options.form == "graphs" or (options.form is None and is_graph_file(files[0]))
+    spec = {
+        key: value for key, value in entry.items() if key not in ("file", "mine", "significant")
+    }
+    return {"title": name} | spec | {
+        "origin": "own",
+        "kind": "graphs" if is_graphs else "transactions",
+        "files": files,
+        "chromosomes": len(files) if len(files) > 1 else 0,
+    }  # fmt: skip
+
+
+def _public(entry: Spec, config: Config) -> Spec:
+    keys = as_names(entry["file"])
+    spec = entry | {
+        "origin": "sample" if entry["sample"] else "real",
+        "files": [download_path(key, config) for key in keys],
+        "downloads": [*keys, *as_names(entry.get("labels")), *as_names(entry.get("genes"))],
+        "options": dict(entry.get("options", {})),
+        "chromosomes": len(keys) if entry["kind"] == "genomes" else 0,
+    }
+    if "genes" in entry:
+        spec["options"] |= {"genes": download_path(entry["genes"], config)} | config["genomes"]
+    if "labels" in entry:
+        spec["labels"] = download_path(entry["labels"], config)
+        spec["options"]["label_column"] = entry.get("label_column")
+    else:
+        spec["labels"] = entry.get("label_column")
+    if entry["kind"] == "instacart":
+        spec["mapping"] = config["instacart"].get("mapping")
+        if folder := config["instacart"].get("folder"):
+            spec |= {"files": [str(Path(folder).expanduser())], "downloads": []}
+    return spec

@@ -1,0 +1,58 @@
+"""What the case studies share: a row for each pattern of each method, on one dataset."""
+
+from collections.abc import Callable, Iterator, Sequence
+from typing import Any
+
+import pandas as pd
+
+from patternsieve.core.data.archive import read_archive
+from patternsieve.core.data.transactions import Transactions
+from patternsieve.core.methods import METHODS
+from patternsieve.core.records import FINISHED
+from patternsieve.core.report.style import in_order, look, shortened
+from patternsieve.core.store import read_result
+
+Describer = Callable[[Transactions, list[int]], dict[str, Any]]
+
+
+def case_table(sources: Sequence[str], describe: Describer) -> pd.DataFrame:
+    """`sources` are the dataset's archive, then the methods' results.
+
+    `describe` gives a pattern's further columns from the positions of its items.
+    """
+    archive, *results = sources
+    rows, data, position = [], None, {}
+    for patterns, record in map(read_result, results):
+        dataset = record["input"]
+        run = {"dataset": dataset["name"], "title": dataset["title"], "origin": dataset["origin"]}
+        run |= {
+            "method": record["method"],
+            "status": record["status"],
+            "reason": record.get("reason"),
+        }
+        if patterns is None or patterns.empty:
+            rows.append(
+                run if patterns is None else run | {"status": "empty", "reason": record["note"]}
+            )
+            continue
+        if data is None:
+            data = read_archive(archive).data
+            position = {item: column for column, item in enumerate(data.items)}
+        for rank, found in enumerate(patterns.itertuples(), 1):
+            columns = [position[item] for item in found.pattern]
+            facts = {"rank": rank, "size": len(columns), "share_of_rows": found.usage / len(data)}
+            rows.append(run | facts | describe(data, columns))
+    return pd.DataFrame(rows)
+
+
+def leading_patterns(table: pd.DataFrame, count: int) -> Iterator[tuple[str, Any, pd.DataFrame]]:
+    """For each method that found any: a title, its colour and its first `count` patterns."""
+    found = table[table["status"] == FINISHED]
+    for method in in_order(found["method"]):
+        own = found[found["method"] == method]
+        title = f"{METHODS[method].title}: {min(count, len(own))} of {len(own):,} patterns"
+        yield title, look(method)["color"], own.head(count)
+
+
+def dataset_title(table: pd.DataFrame) -> str:
+    return shortened(table["title"].iloc[0], 90)

@@ -1,0 +1,64 @@
+import csv
+import io
+from pathlib import Path
+from unittest import mock
+
+import pyarrow as pa
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from natsort import natsorted
+
+from patternsieve.core.data.forms import text
+from patternsieve.core.data.forms.cells import split_text
+from patternsieve.core.data.forms.columns import natural_order
+from tests.readers.naive import as_csv
+
+
+def cells_of(content, separator=",", block_size=2**20):
+    with mock.patch.object(text, "BLOCK_SIZE", block_size):
+        blocks = list(split_text(text.Text(Path("x"), content=content.encode()), separator))
+    rows = [row for cells in blocks for row in cells.rows(0, len(cells.lines))]
+    return rows, [line for cells in blocks for line in cells.lines]
+
+
+@given(
+    rows=st.lists(st.lists(st.text('ab ,;"\né', max_size=5), min_size=1, max_size=4), min_size=1),
+    separator=st.sampled_from(",;\t"),
+    quoting=st.sampled_from([csv.QUOTE_MINIMAL, csv.QUOTE_ALL]),
+    block_size=st.sampled_from([1, 7, 2**20]),
+)
+def test_cells_and_lines_are_those_of_the_csv_module(rows, separator, quoting, block_size):
+    content = as_csv(rows, delimiter=separator, quoting=quoting)
+    reader = csv.reader(io.StringIO(content), delimiter=separator)
+    lines = [1, *(reader.line_num + 1 for _ in reader)][:-1]
+    expected = [[cell.strip() for cell in row] for row in rows]
+    assert cells_of(content, separator, block_size) == (expected, lines)
+
+
+@given(st.lists(st.text("12 \t", max_size=8), min_size=1), st.sampled_from([3, 2**20]))
+def test_a_space_stands_for_any_white_space(lines, block_size):
+    content = "".join(f"{line}\n" for line in lines)
+    assert cells_of(content, " ", block_size)[0] == [line.split() for line in lines]
+
+
+@pytest.mark.parametrize(
+    ("content", "rows"),
+    [
+        ('12" pizza,cola\n9" pie,tea\n', [['12" pizza', "cola"], ['9" pie', "tea"]]),
+        ('12" pizza,"salt, fine"\n', [['12" pizza', "salt, fine"]]),
+        ('tea, "salt, fine" ,jam\n', [["tea", "salt, fine", "jam"]]),
+        ('the "best" tea,"Joe" beans\n', [['the "best" tea', '"Joe" beans']]),
+    ],
+)
+def test_quotes_inside_a_cell_are_text(content, rows):
+    assert cells_of(content)[0] == rows
+
+
+@given(
+    st.sets(st.text("aB é-.019", min_size=1, max_size=6))
+    | st.sets(st.from_regex(r"\A[0-9]{1,9}\Z"))
+)
+def test_natural_order_is_that_of_natsort(names):
+    names = pa.array(names, pa.string())
+    assert names.take(natural_order(names)).to_pylist() == natsorted(sorted(names.to_pylist()))

@@ -1,0 +1,249 @@
+"""What is particular to each form, and how forms are told apart."""
+
+import gzip
+import logging
+import re
+import subprocess
+import sys
+
+import numpy as np
+import pandas as pd
+import pytest
+from hypothesis import HealthCheck, given, settings
+from hypothesis import strategies as st
+
+from patternsieve import InputError, read
+from tests.readers.naive import FOODS, as_csv, baskets_of, long_rows, random_baskets, wide_rows
+
+SHOP = """\
+InvoiceNo,StockCode,Description,Quantity,InvoiceDate,CustomerID
+1,A1,MUG,2,2011-01-04,17
+1,B2,"CANDLE, RED",1,2011-01-04,17
+1,A1,MUG,1,2011-01-04,17
+1,POST,POSTAGE,1,2011-01-04,17
+C2,A1,damaged,-2,2011-01-05,17
+3,A1,wrongly coded,1,2011-01-05,
+3,B2,,-1,2011-01-05,
+3,C3,MUG,1.5,2011-01-05,
+4,POST,POSTAGE,1,2011-01-06,18
+"""
+reusing_files = settings(suppress_health_check=[HealthCheck.function_scoped_fixture])
+
+
+def test_fimi_ids_may_have_gaps_and_repeat_and_a_blank_line_is_a_row(write):
+    data = read(write("10 0 2 2 \r\n\r\n 2\t10\r\n\r\n"))
+    assert data.items == ["0", "2", "10"]
+    assert data.matrix.toarray().tolist() == [[1, 1, 1], [0, 0, 0], [0, 1, 1], [0, 0, 0]]
+
+
+@reusing_files
+@given(st.lists(st.sets(st.integers(2, 10**12).map(str), max_size=6), min_size=1).filter(any))
+def test_any_fimi_file(write, rows):
+    assert baskets_of(read(write("".join(" ".join(row) + "\n" for row in rows)))) == rows
+
+
+@reusing_files
+@given(st.lists(st.sets(st.sampled_from(FOODS), min_size=1), min_size=1), st.sampled_from(",;\t"))
+def test_any_basket_file(write, rows, separator):
+    path = write(as_csv(map(sorted, rows), delimiter=separator))
+    assert baskets_of(read(path, form="baskets", separator=separator)) == rows
+
+
+@pytest.mark.parametrize("n_rows", [3, 5, 10, 30, 200])
+def test_baskets_are_detected_at_any_size(write, n_rows):
+    for seed in range(15):
+        baskets = [["tea", "jam"], *random_baskets(n_rows, seed=seed)][seed % 2 :]
+        assert baskets_of(read(write(as_csv(baskets)))) == list(map(set, baskets))
+
+
+@pytest.mark.parametrize(
+    "content",
+    ["a,b,c\n", "a,b\nc,d\n", "a,b\na,c\nb,c\n", "1,2,3\n2,3\n", "a b c\nb c\n", "0\n1\n"],
+)
+def test_tiny_basket_files(write, content):
+    assert baskets_of(read(write(content))) == [
+        set(re.split("[, ]", row)) for row in content.splitlines()
+    ]
+
+
+def test_an_item_repeated_in_a_basket_counts_once_and_one_in_every_row_stays(write):
+    baskets = [["bag", *basket, basket[0]] for basket in random_baskets()]
+    for rows in (baskets, long_rows(baskets), wide_rows(baskets)):
+        assert baskets_of(read(write(as_csv(rows)))) == list(map(set, baskets))
+
+
+def test_a_shop_export(write, any_block_size):
+    data = read(write(SHOP), exclude="POST")
+    assert list(data.rows) == ["1", "3", "4"]  # C2 only returned goods
+    assert baskets_of(data) == [{"MUG (A1)", "CANDLE, RED"}, {"MUG (A1)", "MUG (C3)"}, set()]
+    assert data.annotations["code"].tolist() == ["B2", "A1", "C3"]
+
+
+def test_choosing_the_columns(write):
+    chosen = {"order_columns": ["invoice date"], "item_column": 2, "quantity_column": "none"}
+    data = read(write(SHOP), exclude=["P*"], **chosen)
+    assert baskets_of(data) == [{"A1", "B2"}, {"A1", "B2", "C3"}, set()]
+
+
+def test_an_order_may_span_columns_and_its_lines_may_be_scattered(write):
+    data = read(write("Member,Date,Product\n1,11,tea\n11,1,jam\n1,1,cod\n1,11,figs\n"))
+    assert list(data.rows) == ["1 11", "11 1", "1 1"]
+    assert baskets_of(data) == [{"tea", "figs"}, {"jam"}, {"cod"}]
+
+
+def test_categories(write):
+    mapping = write("item;category\nA1;kitchen\nMUG (C3);kitchen\nPOSTAGE;\n", "kinds.csv")
+    data = read(write(SHOP), categories=mapping)
+    assert baskets_of(data) == [{"kitchen", "CANDLE, RED"}, {"kitchen"}, set()]
+    with pytest.raises(InputError, match="categories are for items such as 'x'"):
+        read(write(SHOP), categories=write("x,y\n", "kinds.csv"))
+    with pytest.raises(InputError, match="'A1' in both 'y' and 'z'"):
+        read(write(SHOP), categories=write("A1,y\nA1,z\n", "kinds.csv"))
+
+
+def people(n_rows=200):
+    draw = np.random.default_rng(0)
+    columns = {
+        "id": np.arange(n_rows) + 100,
+        "country": draw.choice(["NA", "ZA", "BW"], n_rows),
+        "weight": draw.normal(70, 10, n_rows).round(1),
+        "visits": draw.geometric(0.2, n_rows) * draw.integers(0, 2, n_rows),
+        "smokes": draw.integers(0, 2, n_rows),
+        "zip": draw.choice([f"0{code}" for code in range(100, 120)], n_rows),
+    }
+    return pd.DataFrame(columns)
+
+
+def rows_meant_by(item, frame):
+    name, relation, value = re.fullmatch(r"(\w+)(<|>=|=)(.*)", item).groups()
+    column = frame[name]
+    if column.dtype == "str":
+        return column == value
+    low, _, high = value.partition("..")
+    if relation == "=":
+        return column.between(float(low), float(high or low))
+    return column < float(value) if relation == "<" else column >= float(value)
+
+
+@pytest.mark.parametrize("bins", [2, 4, 7])
+def test_each_item_of_a_table_holds_the_rows_that_its_name_says(write, bins):
+    frame = people()
+    frame.loc[3, "weight"] = np.nan
+    data = read(write(frame.to_csv(index=False, na_rep="NA")), bins=bins)
+    assert list(data.rows) == list(map(str, frame["id"]))
+    for item, column in zip(data.items, data.matrix.toarray().T, strict=True):
+        assert column.tolist() == rows_meant_by(item, frame).tolist(), item
+    assert data.matrix.sum() == 5 * len(frame) - 1
+    weights = data.matrix.sum(axis=0)[[item.startswith("weight") for item in data.items]]
+    assert weights == pytest.approx([len(frame) / bins] * bins, abs=4)
+    assert {"country=NA", "zip=0100", "smokes=0", "smokes=1"} <= set(data.items)
+
+
+def test_a_table_is_the_same_however_it_is_saved(write, tmp_path):
+    frame = people()
+    expected = baskets_of(read(write(frame.to_csv(index=False))))
+    frame.set_index("id").to_parquet(tmp_path / "t.parquet")
+    frame.to_excel(tmp_path / "t.xlsx", index=False, startrow=2, startcol=0)
+    paths = [
+        write(frame.to_csv(index=False, sep=";", decimal=","), "comma.csv"),
+        write(frame.astype({"smokes": float}).to_csv(index=False, sep="\t"), "floats.tsv"),
+        write(frame.to_string(index=False), "aligned.txt"),
+        write(frame.iloc[:, ::-1].to_csv(index=False), "reversed.csv"),
+        write(frame.to_csv(), "indexed.csv"),
+        *tmp_path.glob("t.*"),
+    ]
+    for path in paths:
+        assert baskets_of(read(path)) == expected, path.name
+
+
+def test_choosing_how_columns_are_read(write):
+    path = write(people().to_csv(index=False))
+    data = read(path, ignore_columns=["zip", "country"], categorical="visits", id_column="none")
+    assert {re.split("[<>=]", item)[0] for item in data.items} == {
+        "id",
+        "weight",
+        "visits",
+        "smokes",
+    }
+    assert sum(item.startswith("visits=") for item in data.items) == people()["visits"].nunique()
+
+
+def test_a_wide_file_may_have_an_id_and_a_label(write):
+    data = read(write("name,a,b,c,group\nann,1,0,0,case\nbob,1,NA,0,control\n"))
+    assert list(data.rows) == ["ann", "bob"]
+    assert data.items == ["a", "b", "c", "group=case", "group=control"]
+    assert baskets_of(data) == [{"a", "group=case"}, {"a", "group=control"}]
+
+
+def counted(template, n_rows=40):
+    return "".join(template.format(n=n, run=n // 3, few=n % 7, odd=n % 2) for n in range(n_rows))
+
+
+@pytest.mark.parametrize(
+    ("content", "cause", "settled_by", "first_row"),
+    [
+        (
+            counted("{run},thing {few}\n"),
+            "order numbers",
+            {"form": "long"},
+            {"thing 0", "thing 1", "thing 2"},
+        ),
+        (
+            "Beleg;Ware\n" + counted("{run};w{few}\n"),
+            "--order-columns",
+            {"order_columns": "Beleg"},
+            {"w0", "w1", "w2"},
+        ),
+        (counted("a,a,b{odd}\n"), "repeat a value", {"form": "table"}, {"1=a", "2=a", "3=b0"}),
+        (counted("{few} {few} 2\n"), "repeat a value", {"form": "fimi"}, {"0", "2"}),
+        (counted("{few}.5,b{odd}\n"), "numbers of their own", {"form": "table"}, {"1=0.5", "2=b0"}),
+        ("a;b\n" + counted("1,23{odd};c\n"), "--decimal", {"decimal": ","}, {"a=1.23", "b=c"}),
+        ("a;b\n" + counted("1.23{odd};c\n"), "--decimal", {"decimal": ","}, {"a=1230", "b=c"}),
+        (
+            "home,away\n" + counted("t{few},t{odd}\n"),
+            "header or a basket",
+            {"form": "table"},
+            {"home=t0", "away=t0"},
+        ),
+    ],
+)
+def test_what_is_ambiguous_names_the_option(write, content, cause, settled_by, first_row):
+    with pytest.raises(InputError, match=cause):
+        read(write(content))
+    assert baskets_of(read(write(content), **settled_by))[0] == first_row
+
+
+def test_it_says_what_it_read(write, caplog):
+    with caplog.at_level(logging.INFO, "patternsieve"):
+        read(write(SHOP))
+    assert "orders from InvoiceNo; items from StockCode; names from Description" in caplog.text
+    assert "Left out 2 lines" in caplog.text
+    assert "(long form): 3 rows, 4 items" in caplog.text
+
+
+def test_reading_fimi_imports_nothing_that_it_does_not_need(write):
+    unneeded = "numba", "torch", "sklearn", "cyvcf2", "rdkit", "python_calamine", "scipy.io"
+    program = "import sys, patternsieve; patternsieve.read(sys.argv[1]); print(*sys.modules)"
+    command = [sys.executable, "-c", program, write("1 2\n3\n")]
+    modules = subprocess.run(command, capture_output=True, text=True, check=True).stdout.split()
+    assert "patternsieve.core.data.reader" in modules
+    assert not set(unneeded) & set(modules)
+
+
+def test_real_fimi_files(shared):
+    paths = sorted(shared.glob("data/*/*.dat.gz"))
+    assert len(paths) > 20
+    for path in paths:
+        lines = gzip.decompress(path.read_bytes()).decode().splitlines()
+        data = read(path)
+        assert len(data) == len(lines), path.name
+        step = 1 + len(lines) // 2000
+        assert baskets_of(data[::step]) == [set(line.split()) for line in lines[::step]], path.name
+
+
+def test_real_long_file(shared):
+    path = shared / "data/baskets/groceries_long.csv.gz"
+    orders = pd.read_csv(path).groupby(["Member_number", "Date"], sort=False)["itemDescription"]
+    assert baskets_of(read(path)) == [
+        {item.strip() for item in items} for items in orders.agg(list)
+    ]

@@ -11,7 +11,7 @@ from scipy import sparse
 
 from patternsieve.core.atomic import atomic_path
 from patternsieve.core.data.dataset import Study
-from patternsieve.core.data.files import decoding
+from patternsieve.core.data.files import open_npz
 from patternsieve.core.data.graphs import Graphs
 from patternsieve.core.data.transactions import Transactions
 from patternsieve.core.errors import InputError
@@ -43,12 +43,12 @@ def write_archive(study: Study | Transactions | Graphs, path: str | os.PathLike[
 
 
 def is_archive(path: str | os.PathLike[str]) -> bool:
-    with decoding(path), np.lib.npyio.NpzFile(os.fspath(path)) as arrays:
+    with open_npz(path) as arrays:
         return _RECORD in arrays
 
 
 def read_archive(path: str | os.PathLike[str]) -> Study:
-    with decoding(path), np.lib.npyio.NpzFile(os.fspath(path)) as arrays:
+    with open_npz(path) as arrays:
         record = json.loads(arrays[_RECORD].tobytes())
         if record["version"] != FORMAT_VERSION:
             raise InputError(

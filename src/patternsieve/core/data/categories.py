@@ -33,7 +33,7 @@ def read_categories(path: str | os.PathLike[str], encoding: str = "utf-8") -> di
     source = 0 if target else 1
     columns = table.load([source, target])
     mapping: dict[str, str] = {}
-    for item, category in zip(columns[source].index(), columns[target].index(), strict=True):
+    for item, category in zip(columns[source].as_index(), columns[target].as_index(), strict=True):
         if mapping.setdefault(item, category) != category and item:
             raise InputError(f"{path} puts {item!r} in both {mapping[item]!r} and {category!r}")
     return mapping

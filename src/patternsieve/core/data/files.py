@@ -7,6 +7,7 @@ from contextlib import ExitStack, contextmanager
 from pathlib import Path, PurePosixPath
 from typing import IO
 
+from numpy.lib.npyio import NpzFile
 from xopen import xopen
 
 from patternsieve.core.errors import InputError, LimitError
@@ -49,3 +50,9 @@ def open_bytes(path: Path) -> Iterator[IO[bytes]]:
         if len(members) != 1:
             raise InputError(f"{path} holds {len(members)} files; unpack it and name one")
         yield stack.enter_context(bundle.open(members[0]))
+
+
+@contextmanager
+def open_npz(path: str | os.PathLike[str]) -> Iterator[NpzFile]:
+    with decoding(path), Path(path).open("rb") as file, NpzFile(file) as arrays:
+        yield arrays

@@ -92,6 +92,7 @@ def assemble_study(
         raise InputError(f"{spelled('positive')} is set, but {spelled('labels')} is not")
     classes = None if values is None else two_classes(values.set_axis(data.rows), positive)
     if classes is not None and reading.form in GENOTYPE_FORMS:
+        assert isinstance(reading.data, Transactions)
         from patternsieve.core.data.genomes import report_missing_calls
 
         report_missing_calls(reading.data, classes)
@@ -135,7 +136,7 @@ def _n_written(labels: pd.Series) -> int:
 
 
 def _without_blank_rows(reading: Reading, labels: pd.Series | SideTable | None) -> Reading:
-    """A blank line is an empty row in FIMI and nothing among baskets, unless labels say otherwise."""
+    """A blank line is a row in FIMI but not among baskets, unless the labels' count differs."""
     blank = reading.blank
     if blank is None or not blank.any():
         return reading
@@ -242,7 +243,7 @@ def _covariates(
 
 
 def _strata(values: pd.Series, name: str, options: ReadOptions) -> pd.Categorical:
-    """A measurement is binned, since a stratum for each of its values would leave nothing to test."""
+    """A measurement is binned: a stratum for each of its values would leave nothing to test."""
     column = as_column(values.mask(values == "-9"))
     is_coded = name in options.categorical
     numbers = None if is_coded else guess_numbers(column.values, name, options.decimal, ".")

@@ -51,12 +51,12 @@ def read_baskets(text: Text, layout: Layout, options: ReadOptions, apart: Sequen
         widths.append(block_widths.astype(np.int32))
 
     columns = {column: builder.finish() for column, builder in others.items()}
-    rows = None if id_column is None else columns[id_column].index()
+    rows = None if id_column is None else columns[id_column].as_index()
     data = assemble(np.cumsum(np.concatenate(widths)), items.finish(), rows)
     found = {name: columns[column].series(names[column]) for name, column in held.items()}
     blank = np.diff(data.matrix.indptr) == 0
-    for column in columns.values():
-        blank &= column.holds("")
+    for cells_aside in columns.values():
+        blank &= cells_aside.holds("")
     return Reading(layout.form or "baskets", data, found, blank)
 
 

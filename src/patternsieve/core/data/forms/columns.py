@@ -34,11 +34,11 @@ class Column(NamedTuple):
         used[codes] = True
         return Column((np.cumsum(used, dtype=np.int32) - 1)[codes], self.values.filter(used))
 
-    def index(self, name: str | None = None) -> pd.Index:
+    def as_index(self, name: str | None = None) -> pd.Index:
         return pd.Index(self.values.take(self.codes), dtype="str", name=name)
 
     def series(self, name: str) -> pd.Series:
-        return pd.Series(self.index(), name=name)
+        return pd.Series(self.as_index(), name=name)
 
 
 class ColumnBuilder:

@@ -8,8 +8,9 @@ from patternsieve.core.data.dataset import Reading
 from patternsieve.core.data.files import open_bytes, suffix_of
 from patternsieve.core.data.forms.baskets import read_baskets
 from patternsieve.core.data.forms.headings import listed, names_an_id, with_role
-from patternsieve.core.data.forms.layout import find_layout, in_runs, mostly_flags
+from patternsieve.core.data.forms.layout import find_layout
 from patternsieve.core.data.forms.long import item_candidates, order_candidates, read_long
+from patternsieve.core.data.forms.samples import ENOUGH_ROWS, in_runs, mostly_flags
 from patternsieve.core.data.forms.tables import Table, TextTable
 from patternsieve.core.data.forms.text import Text
 from patternsieve.core.data.forms.wide import read_wide
@@ -95,14 +96,15 @@ def _is_long(table: Table, options: ReadOptions) -> bool:
     order, items = order_candidates(names), item_candidates(names)
     keys = list(zip(*(sample[column] for column in order), strict=True))
     repeats = len(set(keys)) < len(keys)
+    is_numbered = bool(with_role(names, "order"))
     if order and items:
-        # A customer table may well have a column "product", but it has no repeated customer.
+        # A table of customers may well have a column "product", but then no customer repeats.
         n_spare = len(names) - len(order) - len(with_role(names, "quantity"))
-        if repeats or n_spare <= 2 or with_role(names, "order"):
+        if repeats or is_numbered or n_spare <= 2:
             return True
-    elif not (names_an_id(names[0]) or len(names) <= 3) or not in_runs(sample[0]):
-        if not (repeats and with_role(names, "order") and len(set(keys)) > 10):
-            return False
+    first_runs = (names_an_id(names[0]) or len(names) <= 3) and in_runs(sample[0])
+    if not first_runs and not (is_numbered and repeats and len(set(keys)) > ENOUGH_ROWS):
+        return False
     raise InputError(
         f"{table.path} may hold one line per order and item, or one per row: set "
         f"{spelled('order_columns')} and {spelled('item_column')} from {listed(names)}, "

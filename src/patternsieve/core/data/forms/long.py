@@ -99,15 +99,12 @@ def _roles(table: Table, options: ReadOptions) -> Roles:
     described = [] if options.item_column else with_role(names, "name", "description")[:1]
     name = choose("name_column", [column for column in described if column != item])
     roles = Roles(order, item, name, choose("quantity_column", with_role(names, "quantity")))
-    used = {"orders": order, "items": [item], "names": [name], "quantities": [roles.quantity]}
+    used = {"items": item, "names": name, "quantities": roles.quantity}
     logger.info(
-        "%s: %s.",
+        "%s: orders from %s; %s.",
         table.path.name,
-        "; ".join(
-            f"{role} from {' and '.join(names[at] for at in columns if at is not None)}"
-            for role, columns in used.items()
-            if columns[0] is not None
-        ),
+        " and ".join(names[at] for at in order),
+        "; ".join(f"{role} from {names[at]}" for role, at in used.items() if at is not None),
     )
     return roles
 

@@ -8,7 +8,7 @@ import numpy as np
 from scipy import sparse
 
 from patternsieve.core.data.dataset import Reading
-from patternsieve.core.data.files import decoding, open_bytes, suffix_of
+from patternsieve.core.data.files import decoding, open_bytes, open_npz, suffix_of
 from patternsieve.core.data.forms.limits import check_limit
 from patternsieve.core.data.transactions import Transactions
 from patternsieve.core.errors import InputError
@@ -34,7 +34,7 @@ def _numpy_file(path: Path) -> Any:
     with decoding(path):
         if suffix_of(path) == ".npy":
             return np.load(path, mmap_mode="r")
-        with path.open("rb") as file, np.lib.npyio.NpzFile(file) as arrays:
+        with open_npz(path) as arrays:
             if len(arrays) == 1:
                 return arrays[arrays.files[0]]
             if "format" not in arrays:

@@ -13,9 +13,9 @@ from patternsieve.core.data.files import decoding
 from patternsieve.core.data.forms.cells import tidied
 from patternsieve.core.data.forms.columns import ColumnBuilder, assemble
 from patternsieve.core.data.forms.headings import find_column, listed
-from patternsieve.core.data.forms.layout import SAMPLE_ROWS
+from patternsieve.core.data.forms.samples import SAMPLE_ROWS
 from patternsieve.core.data.forms.tables import Grid, Table
-from patternsieve.core.data.forms.wide import find_id_column
+from patternsieve.core.data.forms.wide import id_columns
 from patternsieve.core.data.options import ReadOptions, spelled
 from patternsieve.core.errors import InputError
 
@@ -79,19 +79,20 @@ def read_lists(table: ParquetTable, options: ReadOptions, apart: Sequence[str]) 
     ignored = set(map(table.position, options.ignore_columns))
     lists = [at for at in table.lists if at not in ignored]
     if len(lists) != 1:
+        found = listed([table.names[at] for at in lists]) or "none"
         raise InputError(
-            f"{table.path} must have one column of lists, but has "
-            f"{listed([table.names[at] for at in lists]) or 'none'}; see {spelled('ignore_columns')}"
+            f"{table.path} must have one column of lists, but has {found}; "
+            f"list any others in {spelled('ignore_columns')}"
         )
     held = {name: at for name in apart if (at := find_column(table.names, name)) is not None}
-    id_column = find_id_column(table, options, {*table.lists, *ignored, *held.values()})
+    ids = id_columns(table, options, {*table.lists, *ignored, *held.values()})[:1]
     items, widths = ColumnBuilder(tidied, str(table.path), "items"), [np.zeros(1, np.int64)]
     for (baskets,) in table.batches(lists, 2**14):
         items.add(table.as_text(baskets.flatten()))
         widths.append(pc.list_value_length(baskets).fill_null(0).to_numpy())
-    wanted = [*held.values(), *([] if id_column is None else [id_column])]
+    wanted = [*held.values(), *ids]
     columns = table.load(wanted) if wanted else {}
-    rows = None if id_column is None else columns[id_column].index()
+    rows = columns[ids[0]].as_index() if ids else None
     data = assemble(np.cumsum(np.concatenate(widths)), items.finish(), rows)
     found = {name: columns[at].series(table.names[at]) for name, at in held.items()}
     return Reading("baskets", data, found)

@@ -13,8 +13,9 @@ import pyarrow.compute as pc
 from patternsieve.core.data.forms.cells import Cells, split_text, unquoted
 from patternsieve.core.data.forms.columns import Column, ColumnBuilder
 from patternsieve.core.data.forms.headings import require_column
-from patternsieve.core.data.forms.layout import Layout, columns_of
+from patternsieve.core.data.forms.layout import Layout
 from patternsieve.core.data.forms.limits import check_limit
+from patternsieve.core.data.forms.samples import columns_of
 from patternsieve.core.data.forms.text import Text
 from patternsieve.core.errors import InputError
 

@@ -1,5 +1,6 @@
 """A text file, plain or compressed, as blocks of whole lines."""
 
+import codecs
 import io
 from collections.abc import Generator
 from contextlib import closing
@@ -50,9 +51,11 @@ class Text:
         with source as stream:
             # Undecodable bytes are kept as surrogates, so that their line can be named.
             reader = io.TextIOWrapper(stream, self._encoding, "surrogateescape")
-            n_lines, rest = 0, self._encoded(reader.read(1).lstrip("\ufeff"), 0)
+            n_lines, rest = 0, b""
             while piece := reader.read(size or BLOCK_SIZE) or ("\n" if rest else ""):
                 data = rest + self._encoded(piece, n_lines)
+                if not n_lines:
+                    data = data.removeprefix(codecs.BOM_UTF8)
                 first_end = data.find(b"\n")
                 length = len(data) if first_end < 0 else first_end
                 check_limit("bytes in a line", length, self.at(n_lines + 1))
@@ -78,6 +81,3 @@ class Text:
             f"{self.at(line)} {what} {self._encoding} text; "
             f"if it is text, set {spelled('encoding')}, for example to cp1252 or utf-16"
         )
-
-
-from patternsieve.core.data.files import decoding, suffix_of  # noqa

@@ -12,8 +12,13 @@ from scipy import sparse
 from patternsieve.core.data.dataset import Reading
 from patternsieve.core.data.forms.columns import Column, assemble, narrowed
 from patternsieve.core.data.forms.headings import find_column, listed, names_an_id
-from patternsieve.core.data.forms.layout import are_flags, mostly_flags
 from patternsieve.core.data.forms.limits import check_limit
+from patternsieve.core.data.forms.samples import (
+    ENOUGH_ROWS,
+    are_flags,
+    meant_as_flags,
+    mostly_flags,
+)
 from patternsieve.core.data.forms.tables import Grid, Table
 from patternsieve.core.data.forms.values import (
     MISSING,
@@ -34,20 +39,20 @@ def read_wide(table: Table, options: ReadOptions, apart: Sequence[str]) -> Readi
     names = table.names
     held = {name: at for name in apart if (at := find_column(names, name)) is not None}
     aside = {*held.values(), *map(table.position, options.ignore_columns)}
-    id_column = find_id_column(table, options, aside)
-    used = [at for at, name in enumerate(names) if name and at not in aside and at != id_column]
-    _require_names(table, used, aside | {id_column})
+    ids = id_columns(table, options, aside)
+    used = _named(table, sorted(set(range(len(names))).difference(aside, ids)))
+    check_limit("items", len(used), str(table.path))
     form = options.form or ("wide" if mostly_flags([table.sample[at] for at in used]) else "table")
     categorical = {find_column(names, name) for name in options.categorical}
     flagged = [
         at
         for at in used
-        if form == "wide" and at not in categorical and _meant_as_flags(table.sample[at])
+        if form == "wide" and at not in categorical and meant_as_flags(table.sample[at])
     ]
     levelled = sorted(set(used) - set(flagged))
 
     flags = _FlagBlocks(table, flagged)
-    whole = [*levelled, *held.values(), *([] if id_column is None else [id_column])]
+    whole = [*levelled, *held.values(), *ids[:1]]
     columns = table.load(whole, also=flagged, visit=flags.add)
     parts, items = [flags.finish()], [names[at] for at in flagged]
     if levelled:
@@ -60,56 +65,52 @@ def read_wide(table: Table, options: ReadOptions, apart: Sequence[str]) -> Readi
         parts.append(sparse.csr_array((ones, codes.ravel(), starts), (len(codes), sizes[-1])))
         items += [item for part in found for item in part.values.to_pylist()]
     matrix = sparse.hstack(parts, "csr") if flagged and levelled else parts[-1]
-    rows = None if id_column is None else columns[id_column].index(names[id_column] or None)
+    rows = columns[ids[0]].as_index(names[ids[0]] or None) if ids else None
     data = assemble(matrix.indptr, Column(matrix.indices, pa.array(items, pa.string())), rows)
     return Reading(form, data, {name: columns[at].series(names[at]) for name, at in held.items()})
 
 
-def find_id_column(table: Table, options: ReadOptions, aside: set[int]) -> int | None:
+def id_columns(table: Table, options: ReadOptions, aside: set[int]) -> list[int]:
+    """The columns that only identify a row. The first of them names it."""
     if options.id_column:
-        return None if options.id_column == "none" else table.position(options.id_column)
+        return [] if options.id_column == "none" else [table.position(options.id_column)]
     distinct = [
         at
         for at, cells in enumerate(table.sample)
-        if at not in aside and len(set(cells)) > 0.9 * len(cells) and not are_flags(cells)
+        if at not in aside and len(set(cells) - {""}) > 0.9 * len(cells) and not are_flags(cells)
     ]
-    named = [at for at in distinct if names_an_id(table.names[at]) and any(table.sample[at])]
-    if not named and distinct[:1] == [0]:
-        first = table.sample[0]
-        is_text = not any(map(is_number, first)) and len(first) >= 10
-        is_count = len(first) >= 10 and first in (_counting(0, first), _counting(1, first))
-        heads_flags = len(table.names) > 1 and all(map(_meant_as_flags, table.sample[1:]))
-        named = [0] if is_text or is_count or heads_flags else []
-    if named:
-        logger.info("%s: rows are named by column %r.", table.path.name, table.names[named[0]])
-    return named[0] if named else None
+    ids = [at for at in distinct if names_an_id(table.names[at])]
+    ids.sort(key=lambda at: not table.names[at])  # pandas' unnamed index is the last resort
+    if not ids and distinct[:1] == [0] and _names_rows(*table.sample):
+        ids = [0]
+    if ids:
+        logger.info("%s: rows are named by column %r.", table.path.name, table.names[ids[0]])
+    return ids
 
 
-def _counting(start: int, like: Sequence[str]) -> tuple[str, ...]:
-    return tuple(map(str, range(start, start + len(like))))
+def _names_rows(first: Sequence[str], *others: Sequence[str]) -> bool:
+    """Whether a first column of distinct values is text, counts the rows, or leads flags alone."""
+    if others and all(map(meant_as_flags, others)):
+        return all(cell.isdecimal() or not is_number(cell) for cell in first)
+    counts = any(all(cell == str(n) for n, cell in enumerate(first, start)) for start in (0, 1))
+    return len(first) >= ENOUGH_ROWS and (counts or not any(map(is_number, first)))
 
 
-def _require_names(table: Table, used: list[int], aside: set[int | None]) -> None:
-    for at, name in enumerate(table.names):
-        if not name and at not in aside and any(table.sample[at]):
+def _named(table: Table, columns: list[int]) -> list[int]:
+    """These columns but the empty, nameless ones. The others must each have a name of their own."""
+    for at in columns:
+        if not table.names[at] and any(table.sample[at]):
             raise InputError(
                 f"{table.path}: column {at + 1} has no name; name it, "
                 f"or list its number in {spelled('ignore_columns')}"
             )
-    if not used:
+    named = [at for at in columns if table.names[at]]
+    if not named:
         raise InputError(f"{table.path} has no column of items, only {listed(table.names)}")
-    name, count = Counter(table.names[at] for at in used).most_common(1)[0]
+    name, count = Counter(table.names[at] for at in named).most_common(1)[0]
     if count > 1:
         raise InputError(f"{table.path} has {count} columns named {name!r}")
-
-
-def _meant_as_flags(cells: Sequence[str]) -> bool:
-    """Whether most cells are flags, so that any other is a mistake to report."""
-    others = {cell for cell in set(cells) if flag(cell) is None and cell.lower() not in MISSING}
-    if not others:
-        return True
-    has_zeros = any(flag(cell) is False for cell in cells)
-    return has_zeros and 2 * sum(cell in others for cell in cells) <= len(cells)
+    return named
 
 
 class _FlagBlocks:
@@ -138,7 +139,7 @@ class _FlagBlocks:
                     f"or set {spelled('form', 'table')}"
                 )
             if value and flag(value) is None:
-                self._n_missing += np.count_nonzero(codes == code)
+                self._n_missing += int(np.count_nonzero(codes == code))
         ones = others[np.array([bool(flag(value)) for value in values], bool)[codes]]
         starts = np.searchsorted(ones, np.arange(0, positions.size + 1, len(self._columns)))
         indices = (ones % len(self._columns)).astype(np.int32)

@@ -29,9 +29,9 @@ def sheet_as_text(path: Path, options: ReadOptions) -> Text:
 def _chosen_sheet(path: Path, workbook: CalamineWorkbook, wanted: str | None) -> CalamineSheet:
     names = workbook.sheet_names
     if wanted in names:
-        return workbook.get_sheet_by_name(str(wanted))
+        return workbook.get_sheet_by_name(str(wanted), load_merged_cells=False)
     if wanted is None:
-        sheets = [workbook.get_sheet_by_name(name) for name in names]
+        sheets = [workbook.get_sheet_by_name(name, load_merged_cells=False) for name in names]
         filled = [sheet for sheet in sheets if sheet.height] or sheets[:1]
         if len(filled) == 1:
             return filled[0]

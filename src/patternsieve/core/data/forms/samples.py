@@ -1,0 +1,79 @@
+"""What the first rows of a file show about its columns."""
+
+from collections import Counter
+from collections.abc import Sequence
+from itertools import groupby, zip_longest
+
+from patternsieve.core.data.forms.values import MISSING, flag, is_number
+
+SAMPLE_ROWS = 500
+ENOUGH_ROWS = 10  # fewer show no habit
+
+Rows = list[list[str]]
+
+
+def columns_of(rows: Rows) -> list[tuple[str, ...]]:
+    return list(zip_longest(*rows, fillvalue=""))
+
+
+def trimmed(row: list[str]) -> list[str]:
+    end = len(row)
+    while end and not row[end - 1]:
+        end -= 1
+    return row[:end]
+
+
+def _values(cells: Sequence[str]) -> set[str]:
+    return {cell for cell in set(cells) if cell.lower() not in MISSING}
+
+
+def are_numbers(cells: Sequence[str]) -> bool:
+    values = _values(cells)
+    return bool(values) and all(map(is_number, values))
+
+
+def are_flags(cells: Sequence[str]) -> bool:
+    values = _values(cells)
+    return bool(values) and all(flag(value) is not None for value in values)
+
+
+def meant_as_flags(cells: Sequence[str]) -> bool:
+    """Flags, perhaps but for a few slips or counts, which must then be reported."""
+    others = {value for value in _values(cells) if flag(value) is None}
+    if not others:
+        return True
+    # A lone letter is no evidence: F may be female.
+    zeros = [cell for cell in cells if flag(cell) is False and cell.lower() not in ("f", "n")]
+    n_others = sum(cell in others for cell in cells)
+    are_counts = all(map(str.isdecimal, others)) and 3 * len(zeros) > 2 * len(cells)
+    return are_counts or (bool(zeros) and n_others <= max(1, len(cells) // 100))
+
+
+def mostly_flags(columns: Sequence[Sequence[str]]) -> bool:
+    filled = [cells for cells in columns if any(cells)]
+    return 2 * sum(map(meant_as_flags, filled)) > len(filled)
+
+
+def is_regular(rows: Rows) -> bool:
+    return max(Counter(map(len, rows)).values(), default=0) >= 0.9 * len(rows)
+
+
+def share_repeating(rows: Rows) -> float:
+    """The share of rows that hold some value twice."""
+    repeating = sum(len(set(row) - {""}) < len(row) - row.count("") for row in rows)
+    return repeating / max(len(rows), 1)
+
+
+def are_baskets(rows: Rows) -> bool:
+    """In baskets, empty cells come last, and an item moves between columns but seldom repeats."""
+    if any("" in trimmed(row) for row in rows) or share_repeating(rows) > 0.25:
+        return False
+    homes = Counter(value for cells in columns_of(rows) for value in set(cells))
+    cells = [cell for row in rows for cell in row if cell]
+    return 3 * sum(homes[cell] > 1 for cell in cells) > len(cells)
+
+
+def in_runs(cells: Sequence[str]) -> bool:
+    """Whether these look like the orders of a long file: many short runs, each of its own value."""
+    runs = [value for value, _ in groupby(cells)]
+    return len(runs) == len(set(runs)) and max(5, len(cells) / 30) <= len(runs) < 0.9 * len(cells)

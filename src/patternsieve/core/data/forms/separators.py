@@ -1,0 +1,49 @@
+"""Tell from a text's first lines what separates its cells."""
+
+import re
+from collections import Counter
+
+from patternsieve.core.data.forms.samples import SAMPLE_ROWS
+from patternsieve.core.data.forms.text import Text
+from patternsieve.core.data.options import TABLE_FORMS, ReadOptions, spelled
+from patternsieve.core.errors import InputError
+
+_SEPARATORS = "\t;,|"  # where two are plausible, the earlier is less likely to be part of a name
+
+
+def find_separator(text: Text, options: ReadOptions) -> tuple[str, int]:
+    """The separator, and the first line after Excel's note of it."""
+    note = re.match(rb'"?sep=([ -~\t])"?\n', text.head)
+    first_line = text.skip_rows + (2 if note else 1)
+    given = options.separator or (note and note[1].decode()) or (options.form == "fimi" and " ")
+    if given:
+        given = {"tab": "\t", r"\t": "\t", "space": " "}.get(given, given)
+        if len(given.encode()) != 1 or given in '"\n':
+            raise InputError(f"{spelled('separator')} must be one ASCII character, not {given!r}")
+        return given, first_line
+    return _guess(text.head, may_be_fimi=options.form not in TABLE_FORMS), first_line
+
+
+def _guess(head: bytes, *, may_be_fimi: bool) -> str:
+    unquoted = re.sub(rb'"(?<![^\s,;|]")[^"]*"', b"_", head).split(b"\n", SAMPLE_ROWS)[:-1]
+    lines = [line.strip(b" ") for line in unquoted if line.strip()]
+    if may_be_fimi and not b"".join(lines).translate(None, b"0123456789 \t"):
+        return " "
+    # In a table, the separator is as frequent on every line.
+    counts = {mark: [line.count(mark.encode()) for line in lines] for mark in _SEPARATORS}
+    steady = max(_SEPARATORS, key=lambda mark: _n_agreeing(counts[mark]))
+    if _n_agreeing(counts[steady]) >= 0.9 * len(lines):
+        return steady
+    # Among baskets it is on many lines. Spaces are too, so they need more to speak for them.
+    n_lines = {mark: len(lines) - counts[mark].count(0) for mark in _SEPARATORS}
+    most = max(n_lines.values())
+    spaced = [line.split() for line in lines if b" " in line]
+    n_spaced_numbers = sum(b"".join(words).isdigit() for words in spaced)
+    is_aligned = _n_agreeing([len(words) for words in spaced]) >= 0.9 * len(lines) > 20 * most
+    if not most or n_spaced_numbers > most or is_aligned:
+        return " "
+    return next(mark for mark in _SEPARATORS if 2 * n_lines[mark] > most)
+
+
+def _n_agreeing(counts: list[int]) -> int:
+    return max(Counter(filter(None, counts)).values(), default=0)

@@ -11,7 +11,7 @@ from patternsieve.core.errors import InputError
 
 LAST_POSITION = 2**40
 _REGION = re.compile(r"([^:\s]+)(?::(\d+)(?:(-)(\d*))?)?")
-_THOUSANDS = re.compile(r"(?<=\d),(?=\d{3}(?![\d:]))")
+_GROUPED_DIGITS = re.compile(r"[:-]\d{1,3}(?:,\d{3})+(?![\d:])")
 
 
 class Region(NamedTuple):
@@ -34,8 +34,10 @@ def is_autosome(name: str) -> bool:
 
 def parse_regions(texts: Iterable[str]) -> list[Region]:
     """Read `19`, `19:45411941`, `19:45400000-` and `chr19:45,400,000-45,420,000`."""
+    listing = ", ".join(re.sub(r"\s*[-–]\s*", "-", text).replace(": ", ":") for text in texts)
+    listing = _GROUPED_DIGITS.sub(lambda number: number[0].replace(",", ""), listing)
     regions = []
-    for text in re.findall(r"[^,\s]+", _THOUSANDS.sub("", " ".join(texts))):
+    for text in re.findall(r"[^,\s]+", listing):
         match = _REGION.fullmatch(text)
         if not match:
             raise InputError(f"the region {text!r} is not of the form 19 or 19:45400000-45420000")

@@ -10,7 +10,7 @@ from patternsieve.core.data.graphs import Graphs
 from patternsieve.core.data.simulated_graphs import simulated_graphs
 from patternsieve.core.errors import LimitError
 from patternsieve.core.significance.bound import support_bound
-from patternsieve.core.significance.space import Lists
+from patternsieve.core.significance.lists import Lists
 from patternsieve.core.significance.subgraphs import walker
 from patternsieve.core.significance.subgraphs.space import SubgraphSpace
 from tests.subgraphs import naive

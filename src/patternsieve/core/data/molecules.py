@@ -46,7 +46,7 @@ def read_smiles(text: Text) -> Graphs:
     cells = pd.DataFrame({name: columns[at].series(name) for at, name in enumerate(table.names)})
     molecules = [
         _from_smiles(smiles, partial(table.locate, found[0], smiles))
-        for smiles in columns[found[0]].index()
+        for smiles in columns[found[0]].as_index()
     ]
     names = [table.names[at] for at in with_role(table.names, "id")]
     names += [name for name in table.names if re.fullmatch(r"\w*(id|name)", plain(name))]

@@ -11,7 +11,7 @@ from typing import NamedTuple
 import numpy as np
 
 from patternsieve.core.kernels.jit import kernel, subroutine
-from patternsieve.core.significance.space import Indices, Lists
+from patternsieve.core.significance.lists import Indices, Lists
 from patternsieve.core.significance.subgraphs.arcs import Arcs
 
 MAX_NODES = 256

@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from patternsieve.core.kernels.jit import subroutine
-from patternsieve.core.significance.space import Indices
+from patternsieve.core.significance.lists import Indices
 from patternsieve.core.significance.subgraphs.arcs import Arcs, Positions
 from patternsieve.core.significance.subgraphs.codes import backward_key, forward_key
 

@@ -7,7 +7,8 @@ from numpy.typing import NDArray
 
 from patternsieve.core.kernels.jit import kernel, subroutine
 from patternsieve.core.significance.bound import Bound, within_reach
-from patternsieve.core.significance.space import Batch, Indices
+from patternsieve.core.significance.lists import Indices
+from patternsieve.core.significance.space import Batch
 from patternsieve.core.significance.subgraphs.arcs import MAX_KINDS, Arcs
 from patternsieve.core.significance.subgraphs.codes import (
     Shape,

@@ -10,7 +10,9 @@ import numpy as np
 from patternsieve.core.data.graphs import Graphs
 from patternsieve.core.errors import LimitError
 from patternsieve.core.significance.bound import Bound, support_bound
-from patternsieve.core.significance.space import Batch, Flags, Indices, Judge, Lists, batch_limits
+from patternsieve.core.significance.judge import Flags, Judge
+from patternsieve.core.significance.lists import Indices, Lists
+from patternsieve.core.significance.space import Batch, batch_limits
 from patternsieve.core.significance.subgraphs.arcs import index_arcs
 from patternsieve.core.significance.subgraphs.codes import (
     LAST_PLACE,
@@ -29,7 +31,7 @@ _STOCK_PER_THREAD = 4
 class SubgraphSpace:
     """The connected subgraphs that have from one to `max_size` edges. A `PatternSpace`."""
 
-    parents_are_rests = True
+    merges_equals = False
 
     def __init__(self, graphs: Graphs, max_size: int | None = None) -> None:
         self._arcs, kinds = index_arcs(graphs)

@@ -7,7 +7,8 @@ import numpy as np
 
 from patternsieve.core.errors import LimitError
 from patternsieve.core.significance.bound import Bound, for_thread
-from patternsieve.core.significance.space import MAX_BATCH, Batch, Indices, Lists
+from patternsieve.core.significance.lists import Indices, Lists
+from patternsieve.core.significance.space import MAX_BATCH, Batch
 from patternsieve.core.significance.subgraphs import gspan
 from patternsieve.core.significance.subgraphs.arcs import Arcs
 from patternsieve.core.significance.subgraphs.codes import MAX_NODES, new_shape

@@ -19,10 +19,12 @@ from patternsieve.core.significance.vectors import (
     inlined,
     lean_subroutine,
     load,
+    majority,
     repeated,
     store,
 )
 
+Chunks = NDArray[np.int64]  # sets of 512 permutations, each by its first word in a plane
 _TREE_PLANES = 4
 _TREE_ROWS = 2**_TREE_PLANES
 
@@ -44,6 +46,7 @@ class Counters(NamedTuple):
     queue: NDArray[np.int64]  # where the planes start that are about to be added
     heavy: Indices  # rows with planes still to add
     ends: NDArray[np.int64]  # the bits of an interval's two ends, each as 0 or -1
+    chunks: Chunks  # all of them
 
 
 def new_counters(n_counters: int, n_rows: int, width: int) -> Counters:
@@ -54,6 +57,7 @@ def new_counters(n_counters: int, n_rows: int, width: int) -> Counters:
         np.zeros(_TREE_ROWS, np.int64),
         np.empty(n_rows, np.int32),
         np.zeros(2 * n_planes, np.int64),
+        np.arange(0, width, WORDS),
     )
 
 
@@ -69,6 +73,7 @@ def planes_for(count: int) -> int:
 def count_rows(
     labels: PermutedLabels,
     rows: Indices,
+    chunks: Chunks,
     counters: Counters,
     source: int,
     target: int,
@@ -86,8 +91,9 @@ def count_rows(
                 queue[i] = labels.starts[np.uint32(rows[np.uint64(first + i)])] + shift
             for i in range(n_queued, (n_queued + 3) & -4):
                 queue[i] = labels.starts[-1]
+            above = n_planes - place
             _add_queue(
-                labels, counters, n_queued, source + shift, target + shift, n_planes - place, flip
+                labels, chunks, counters, n_queued, source + shift, target + shift, above, flip
             )
             source = target
         if not labels.merged:
@@ -104,6 +110,7 @@ def count_rows(
 @inlined
 def _add_queue(
     labels: PermutedLabels,
+    chunks: Chunks,
     counters: Counters,
     n_queued: int,
     source: int,
@@ -114,12 +121,12 @@ def _add_queue(
     """Add up to 16 planes through a carry-save tree, then ripple its one carry upward."""
     planes, width = counters.planes, labels.width
     flip, zero = repeated(flip_word), repeated(0)
-    for word in range(0, width, WORDS):
+    for word in chunks:
         ones = load(planes, source + word) ^ flip
         twos = load(planes, source + word + width) ^ flip
         fours = load(planes, source + word + 2 * width) ^ flip
         eights = load(planes, source + word + 3 * width) ^ flip
-        first_eights = second_eights = zero
+        second_eights = zero
         queue = counters.queue
         ones, twos, first = _add_four(labels.planes, queue[0:], word, ones, twos)
         second = zero
@@ -155,35 +162,39 @@ def _add_four(
 
 @inlined
 def _full_add(a: Vector, b: Vector, c: Vector) -> tuple[Vector, Vector]:
-    """The sum and the carry. Written so, each is a single instruction under AVX-512."""
-    total = a ^ b ^ c
-    return total, (b & c) | ((b | c) & (total ^ repeated(-1)))
+    """The sum and the carry."""
+    return a ^ b ^ c, majority(a, b, c)
 
 
 @inlined
-def mark_outside(
-    counters: Counters, counter: int, n_planes: int, low: int, high: int, marks: Words
-) -> bool:
-    """Mark the permutations whose count is below `low` or above `high`. Are there any?"""
-    ends, width, every = counters.ends, len(marks), repeated(-1)
+def find_outside(
+    counters: Counters,
+    counter: int,
+    n_planes: int,
+    low: int,
+    high: int,
+    chunks: Chunks,
+    found: Chunks,
+    marks: Words,
+) -> int:
+    """Mark the permutations whose count is below `low` or above `high`.
+
+    The chunks that have any are put in `found`, and their number is returned.
+    """
+    ends, width, every, n_found = counters.ends, len(marks), repeated(-1), 0
     for place in range(n_planes):
         ends[2 * place] = -((low >> place) & 1)
         ends[2 * place + 1] = ((high >> place) & 1) - 1
-    marked = repeated(0)
-    for word in range(0, width, WORDS):
+    for word in chunks:
         below = above = repeated(0)
         for place in range(n_planes):
             plane = load(counters.planes, counter * counters.stride + place * width + word)
-            below = _majority(below, plane ^ every, repeated(ends[2 * place]))
-            above = _majority(above, plane, repeated(ends[2 * place + 1]))
+            below = majority(below, plane ^ every, repeated(ends[2 * place]))
+            above = majority(above, plane, repeated(ends[2 * place + 1]))
         store(marks, word, below | above)
-        marked = marked | below | above
-    return any_bit(marked)
-
-
-@inlined
-def _majority(a: Vector, b: Vector, c: Vector) -> Vector:
-    return (a & b) | ((a | b) & c)
+        found[np.uint64(n_found)] = word
+        n_found += any_bit(below | above)
+    return n_found
 
 
 @inlined

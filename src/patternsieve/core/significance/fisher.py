@@ -68,6 +68,20 @@ def _last_likelier(factorials: Floats, table: Any, level: float, inner: int, out
 
 
 @lean_subroutine
+def fewest_of_one_class(factorials: Floats, class_size: int, most: int, level: float) -> int:
+    """How many rows of a class a pattern needs to reach `level`; `most` + 1 if that is more.
+
+    No table with fewer is less likely to be matched or exceeded than one with no other rows.
+    """
+    n_rows = len(factorials) - 1
+    for count in range(min(most, class_size) + 1):
+        ways = factorials[class_size] - factorials[class_size - count]
+        if ways - (factorials[n_rows] - factorials[n_rows - count]) <= level:
+            return count
+    return most + 1
+
+
+@lean_subroutine
 def fisher_log_p(factorials: Floats, table: Any, count: int) -> float:
     """The total probability of the tables that are no likelier than this one."""
     own = log_probability(factorials, table, count)

@@ -18,7 +18,7 @@ from patternsieve.core.significance.counters import (
     new_counters,
     planes_for,
 )
-from patternsieve.core.significance.lists import Lists, starts_of
+from patternsieve.core.significance.lists import Indices, Lists, starts_of
 from patternsieve.core.significance.sample import Sample
 from patternsieve.core.significance.search import Search
 from patternsieve.core.significance.vectors import (
@@ -111,8 +111,7 @@ def _draw(
         # Aim low when ones are rare: it then takes many tries to find one to clear.
         aim = max(wanted - 2 * np.sqrt(wanted) * (1 - 2 * wanted / size), 0.0)
         _fill_at_rate(bits, int(aim / size * 2**_RATE_BITS), key)
-        n_planes = planes_for(size)
-        count_rows(drawn, strata.values[start:stop], counters, np.int64(0), np.int64(1), n_planes)
+        n_planes = _count(drawn, strata.values[start:stop], counters)
         flip_key, tries = random_word(key, np.int64(_RATE_BITS)), np.int64(0)
         for lane in range(LANES):
             surplus = count_of(counters, np.int64(1), n_planes, drawn.width, lane) - wanted
@@ -127,6 +126,14 @@ def _draw(
         if wanted < n_positive[stratum]:
             for at in range(len(bits)):
                 bits[at] = ~bits[at]
+
+
+@inlined
+def _count(drawn: PermutedLabels, rows: Indices, counters: Counters) -> int:
+    """Sum the rows in counter 1, and return its number of planes."""
+    n_planes = planes_for(len(rows))
+    count_rows(drawn, rows, counters.chunks, counters, np.int64(0), np.int64(1), n_planes)
+    return n_planes
 
 
 @inlined
@@ -154,8 +161,6 @@ def _sum_copies(
         if len(copies) == 1:
             store(labels.planes, target, load(drawn.planes, copies[0] * WORDS))
             continue
-        n_planes = planes_for(len(copies))
-        count_rows(drawn, copies, counters, np.int64(0), np.int64(1), n_planes)
-        for place in range(n_planes):
+        for place in range(_count(drawn, copies, counters)):
             plane = load(counters.planes, counters.stride + place * WORDS)
             store(labels.planes, target + place * labels.width, plane)

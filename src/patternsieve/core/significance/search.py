@@ -7,12 +7,15 @@ from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import CancelledError, ThreadPoolExecutor
 from typing import TypeVar
 
+from numba.core import event
+
 from patternsieve.core.errors import LimitError
 from patternsieve.core.progress import progress_bar
 from patternsieve.core.significance.bound import Reach, new_bound
 from patternsieve.core.significance.sample import Sample
 from patternsieve.core.significance.space import Batch, PatternSpace
 
+_COMPILER = "numba:compiler_lock"
 Task = TypeVar("Task")
 Result = TypeVar("Result")
 
@@ -51,12 +54,17 @@ class Search:
         self._bar = progress_bar("Searching", unit=" patterns", unit_scale=True)
         self._bar_lock = threading.Lock()
         self._time_limit, self._started = time_limit, time.monotonic()
+        self._compiling = (
+            event.TimingListener()
+        )  # a first run must not fail where a second would not
         self._failure: BaseException | None = None
 
     def __enter__(self) -> "Search":
+        event.register(_COMPILER, self._compiling)
         return self
 
     def __exit__(self, *_: object) -> None:
+        event.unregister(_COMPILER, self._compiling)
         self._bar.close()
 
     def walk(
@@ -90,7 +98,8 @@ class Search:
     def check(self) -> None:
         if self._failure:
             raise CancelledError
-        if self._time_limit and time.monotonic() - self._started > self._time_limit:
+        compiling = self._compiling.duration if self._compiling.done else 0
+        if self._time_limit and time.monotonic() - self._started - compiling > self._time_limit:
             raise LimitError(
                 f"the search was unfinished at its time_limit of {self._time_limit:g} seconds, "
                 f"after {self.n_visited:,} patterns; {self.advice}, or raise time_limit"

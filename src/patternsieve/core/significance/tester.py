@@ -1,4 +1,9 @@
-"""Test a batch of patterns under a block of permutations, and lower each one's least p-value."""
+"""Test a batch of patterns under a block of permutations, and lower each one's least p-value.
+
+A pattern's positives are counted in all the permutations at once, from its own rows or from those
+that it lost from its parent. Only counts outside an interval need a p-value. Under Fisher's test,
+a chunk of permutations in which no subset of the rows could reach the level is dead from there down.
+"""
 
 import math
 from typing import Any, NamedTuple
@@ -8,23 +13,35 @@ from numpy.typing import NDArray
 
 from patternsieve.core.kernels.bits import ONE, Words, lowest_bit
 from patternsieve.core.significance.counters import (
+    Chunks,
     Counters,
     PermutedLabels,
     count_of,
     count_rows,
-    mark_outside,
+    find_outside,
     new_counters,
     planes_for,
 )
-from patternsieve.core.significance.fisher import Floats, likelier_counts
+from patternsieve.core.significance.fisher import Floats, fewest_of_one_class, likelier_counts
 from patternsieve.core.significance.lists import Indices, Lists
 from patternsieve.core.significance.sample import Sample
 from patternsieve.core.significance.tables import Calculator, Tables, log_p
-from patternsieve.core.significance.vectors import aligned_zeros, inlined, lean_kernel
+from patternsieve.core.significance.vectors import LANES, WORDS, aligned_zeros, inlined, lean_kernel
 
 _N_COUNTERS = 32  # the ancestors whose counts are kept
-_INTERVAL = np.dtype([("low", np.int32), ("high", np.int32), ("level", np.float64)], align=True)
-_STALE = 0.05  # an interval for a higher level is safe, and is reused until the level falls so far
+_INTERVALS = np.dtype(
+    [
+        ("level", np.float64),  # for which they were found; they are safe at any lower one
+        ("low", np.int32),  # counts from low to high cannot reach it
+        ("high", np.int32),
+        ("dead_low", np.int32),  # nor, with these counts, can any subset of the rows
+        ("dead_high", np.int32),
+    ],
+    align=True,
+)
+_STALE = 0.05  # how far the level falls before intervals are found again
+_ONCE_IN_A_CHUNK = -math.log(LANES)
+_MAX_DYING_SUPPORT = 256
 
 
 class Tester(NamedTuple):
@@ -34,20 +51,27 @@ class Tester(NamedTuple):
     minima: Floats  # by permutation; exact wherever they are at or below the level
     counters: Counters
     owners: Indices  # by counter: the last pattern to use it
-    intervals: NDArray[np.void]  # by support: the counts that cannot reach a level
-    outside: Words
+    live: Chunks  # by counter: the chunks that are live below that pattern
+    n_live: NDArray[np.int64]
+    intervals: NDArray[np.void]  # by support
+    marks: Words
+    marked: Chunks
     held: NDArray[np.uint8]  # by row
     lost: Indices
 
 
 def new_tester(sample: Sample, labels: PermutedLabels, n_permutations: int) -> Tester:
+    counters = new_counters(_N_COUNTERS, sample.n_rows, labels.width)
     return Tester(
         labels,
         np.zeros(n_permutations),
-        new_counters(_N_COUNTERS, sample.n_rows, labels.width),
+        counters,
         np.zeros(_N_COUNTERS + 1, np.int32),
-        np.zeros(sample.n_rows + 1, _INTERVAL),
+        np.tile(counters.chunks, (_N_COUNTERS + 1, 1)),
+        np.full(_N_COUNTERS + 1, len(counters.chunks)),
+        np.zeros(sample.n_rows + 1, _INTERVALS),
         aligned_zeros(labels.width),
+        counters.chunks.copy(),
         np.zeros(len(sample.copies), np.uint8),
         np.empty(len(sample.copies), np.int32),
     )
@@ -64,30 +88,39 @@ def lower_minima(
     min_statistic: float,
 ) -> bool:
     """Returns whether any minimum fell."""
-    counters, owners = tester.counters, tester.owners
-    top, fell = 0, False
+    counters, marks, top, fell = tester.counters, tester.marks, 0, False
     for i in range(len(tables)):
-        table, own = tables[i], rows.values[rows.starts[i] : rows.starts[i + 1]]
         if _same_as_parent(rows, parents, i):
             continue
         parent = np.int64(parents[i])
         while parent >= 0 and _same_as_parent(rows, parents, parent):
             parent = np.int64(parents[parent])
-        while top and owners[top] != parent:
+        while top and tester.owners[top] != parent:
             top -= 1
-        low, high = _harmless_counts(tester, calculator, table, level, min_statistic)
-        testable = low > table.lowest or high < table.highest
-        if not testable and not _has_child(parents, i):
-            continue
+        chunks = tester.live[top, : tester.n_live[top]]
+        table, own = tables[i], rows.values[rows.starts[i] : rows.starts[i + 1]]
         source = np.int64(0)
-        if top and 2 * len(own) > rows.starts[parent + 1] - rows.starts[parent]:
+        if len(chunks) and top and 2 * len(own) > rows.starts[parent + 1] - rows.starts[parent]:
             ancestor = rows.values[rows.starts[parent] : rows.starts[parent + 1]]
             source, own = top, tester.lost[: _find_lost(tester, ancestor, own)]
         top = min(top + 1, _N_COUNTERS)
-        owners[top], n_planes = i, planes_for(np.int64(table.support))
-        count_rows(tester.labels, own, counters, source, top, n_planes)
-        if testable and mark_outside(counters, top, n_planes, low, high, tester.outside):
-            fell |= _test_outside(tester, calculator, table, top, n_planes, level)
+        tester.owners[top], tester.n_live[top] = i, 0
+        if not len(chunks):
+            continue
+        n_planes, live = planes_for(np.int64(table.support)), tester.live[top]
+        count_rows(tester.labels, own, chunks, counters, source, top, n_planes)
+        known = _intervals(tester, calculator, table, level, min_statistic)
+        if known.dead_low <= known.dead_high:
+            low, high = np.int64(known.dead_low), np.int64(known.dead_high)
+            chunks = live[: find_outside(counters, top, n_planes, low, high, chunks, live, marks)]
+        else:
+            for at in range(len(chunks)):
+                live[at] = chunks[at]
+        tester.n_live[top] = len(chunks)
+        low, high = np.int64(known.low), np.int64(known.high)
+        n_marked = find_outside(counters, top, n_planes, low, high, chunks, tester.marked, marks)
+        for first in tester.marked[:n_marked]:
+            fell |= _test_marked(tester, calculator, table, known, top, n_planes, first, level)
     return fell
 
 
@@ -97,30 +130,6 @@ def _same_as_parent(rows: Lists, parents: Indices, pattern: int) -> bool:
     return parent >= 0 and (
         starts[pattern + 1] - starts[pattern] == starts[parent + 1] - starts[parent]
     )
-
-
-@inlined
-def _has_child(parents: Indices, pattern: int) -> bool:
-    return pattern + 1 < len(parents) and parents[pattern + 1] == pattern
-
-
-@inlined
-def _harmless_counts(
-    tester: Tester, calculator: Calculator, table: Any, level: float, min_statistic: float
-) -> tuple[int, int]:
-    """An interval of counts whose p-values are all above the level."""
-    if calculator.sample.stratified:
-        if table.variance == 0:
-            return 0, np.int64(table.support)
-        radius = math.sqrt(min_statistic * table.variance)
-        low, high = math.floor(table.expected - radius) + 1, math.ceil(table.expected + radius) - 1
-        return (max(low, 0), min(high, table.support)) if low <= high else (1, 0)
-    known = tester.intervals[table.support]
-    if not 0 <= known.level - level < _STALE or not known.level:
-        # A p-value is at least its own table's probability.
-        known.low, known.high = likelier_counts(calculator.sample.log_factorials, table, level)
-        known.level = level
-    return np.int64(known.low), np.int64(known.high)
 
 
 @inlined
@@ -137,18 +146,56 @@ def _find_lost(tester: Tester, ancestor: Indices, own: Indices) -> int:
 
 
 @inlined
-def _test_outside(
-    tester: Tester, calculator: Calculator, table: Any, counter: int, n_planes: int, level: float
+def _intervals(
+    tester: Tester, calculator: Calculator, table: Any, level: float, min_statistic: float
+) -> Any:
+    """An empty interval is from 1 to 0."""
+    sample, support = calculator.sample, np.int64(table.support)
+    known, factorials = tester.intervals[support], sample.log_factorials
+    if sample.stratified:
+        radius = math.sqrt(min_statistic * table.variance) if table.variance else support + 1.0
+        known.low = max(math.floor(table.expected - radius) + 1, 0)
+        known.high = min(math.ceil(table.expected + radius) - 1, support)
+        known.dead_low, known.dead_high = 1, 0
+        if known.low > known.high:
+            known.low, known.high = 1, 0
+    elif not known.level or not 0 <= known.level - level < _STALE:
+        # A p-value is at least its own table's probability.
+        known.low, known.high = likelier_counts(factorials, table, level)
+        known.level, known.dead_low, known.dead_high = level, 1, 0
+        if support <= _MAX_DYING_SUPPORT:
+            n_negative = sample.n_rows - sample.n_positive
+            low = support + 1 - fewest_of_one_class(factorials, n_negative, support, level)
+            high = fewest_of_one_class(factorials, sample.n_positive, support, level) - 1
+            usual_low, usual_high = likelier_counts(factorials, table, _ONCE_IN_A_CHUNK)
+            if low <= usual_low and usual_high <= high:  # else too few chunks would die
+                known.dead_low, known.dead_high = low, high
+    return known
+
+
+@inlined
+def _test_marked(
+    tester: Tester,
+    calculator: Calculator,
+    table: Any,
+    known: Any,
+    counter: int,
+    n_planes: int,
+    first_word: int,
+    level: float,
 ) -> bool:
     minima, fell = tester.minima, False
-    for word in range(len(tester.outside)):
-        marks = tester.outside[word]
+    for word in range(first_word, first_word + WORDS):
+        marks = tester.marks[word]
         while marks:
             lane = 64 * word + lowest_bit(marks)
             marks &= marks - ONE
-            if lane < len(minima):
-                count = count_of(tester.counters, counter, n_planes, len(tester.outside), lane)
-                found = log_p(calculator, table, count, min(level, minima[lane]))
-                if found < minima[lane] and found <= level:
-                    minima[lane], fell = found, True
+            count = count_of(tester.counters, counter, n_planes, len(tester.marks), lane)
+            if lane >= len(minima) or known.low <= count <= known.high:
+                continue
+            found = log_p(calculator, table, count, min(level, minima[lane]))
+            if found <= level and found < minima[lane]:
+                minima[lane], fell = found, True
+            elif level < found < math.inf and known.low <= known.high:
+                known.low, known.high = min(known.low, count), max(known.high, count)
     return fell

@@ -1,6 +1,6 @@
 """512 bits as one value inside kernels. This is the unsafe part: no access is bounds-checked.
 
-The operations are plain LLVM, which splits a vector into whatever registers the CPU has.
+LLVM splits a vector into whatever registers the CPU has.
 """
 
 import operator
@@ -90,6 +90,24 @@ def any_bit(_typing: Any, vector: Any) -> Any:
         return builder.icmp_unsigned("!=", mask, mask.type(0))
 
     return types.boolean(_vector), generate
+
+
+@intrinsic
+def majority(_typing: Any, a: Any, b: Any, c: Any) -> Any:
+    """The bits that at least two of the three have."""
+
+    def generate(context: Any, builder: Any, _signature: Any, arguments: Any) -> Any:
+        _triple, _cpu, features = context.codegen().magic_tuple()
+        if "+avx512f" in features:  # left to itself, LLVM spends two instructions
+            kind = ir.FunctionType(_BITS, [_BITS, _BITS, _BITS, cgutils.int32_t])
+            logic = cgutils.get_or_insert_function(
+                builder.module, kind, "llvm.x86.avx512.pternlog.q.512"
+            )
+            return builder.call(logic, [*arguments, cgutils.int32_t(0b11101000)])
+        a, b, c = arguments
+        return builder.or_(builder.and_(a, b), builder.and_(builder.xor(a, b), c))
+
+    return _vector(_vector, _vector, _vector), generate
 
 
 def _define(symbol: Callable[..., Any], instruction: str) -> None:

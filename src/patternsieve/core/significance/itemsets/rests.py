@@ -83,7 +83,7 @@ def _judge_all(
 
 @inlined
 def _next_rest(items: Indices, columns: Words, scratch: _Scratch) -> bool:
-    """Narrow the outside rows by each item that leaves some. The other items are one to take out."""
+    """Narrow the outside rows by each item that leaves some. The others are taken out, as one."""
     outside, nearest, n_lacking = scratch.outside, scratch.nearest, 0
     if not _overlap(outside, outside):
         return False

@@ -1,6 +1,8 @@
 """The itemsets of a dataset, as the tests ask for them."""
 
+import gc
 from collections.abc import Hashable, Iterator, Sequence
+from contextlib import contextmanager
 from itertools import count
 
 import numpy as np
@@ -12,7 +14,7 @@ from patternsieve.core.significance.itemsets.rests import all_items_matter
 from patternsieve.core.significance.itemsets.tree import Database, new_tree, with_room
 from patternsieve.core.significance.itemsets.walk import FINISHED, walk
 from patternsieve.core.significance.judge import Flags, Judge
-from patternsieve.core.significance.lists import Indices, Lists, lists_of, random_keys
+from patternsieve.core.significance.lists import Indices, Lists, lists_of, random_keys, take
 from patternsieve.core.significance.space import MAX_BATCH, Batch, batch_limits
 
 _BATCH_CELLS = 2**18
@@ -80,12 +82,13 @@ class ItemsetSpace:
         """Tuples of names, in the data's order of items. Zipping whole columns is the quick way."""
         sizes = np.diff(codes.starts)
         itemsets = np.empty(len(sizes), object)
-        for size in np.flatnonzero(np.bincount(sizes)):
-            picks = np.flatnonzero(sizes == size)
-            columns = self._column_of[codes.values[codes.starts[picks, None] + np.arange(size)]]
-            columns.sort()
-            tuples = zip(*self._names[columns.T].tolist(), strict=True)
-            itemsets[picks] = np.fromiter(tuples, object, len(picks))
+        with _collector_paused():
+            for size in np.flatnonzero(np.bincount(sizes)):
+                picks = np.flatnonzero(sizes == size)
+                columns = self._column_of[take(codes, picks).values].reshape(-1, size)
+                columns.sort()
+                tuples = zip(*self._names[columns.T].tolist(), strict=True)
+                itemsets[picks] = np.fromiter(tuples, object, len(picks))
         return itemsets
 
     def improves(self, codes: Lists, judge: Judge) -> Flags:
@@ -98,3 +101,15 @@ def _blank_batch(n_rows: int, longest: int) -> Batch:
         return Lists(np.zeros(MAX_BATCH + 1, np.int64), cells)
 
     return Batch(blank(n_rows), blank(longest), *np.empty((2, MAX_BATCH), np.int32))
+
+
+@contextmanager
+def _collector_paused() -> Iterator[None]:
+    """So many new tuples would send the garbage collector through the whole heap several times."""
+    was_enabled = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if was_enabled:
+            gc.enable()

@@ -9,6 +9,7 @@ from scipy import sparse
 from sklearn.base import BaseEstimator, TransformerMixin
 from sklearn.utils.validation import check_is_fitted
 
+from patternsieve.core.data.stacking import stack_columns
 from patternsieve.core.data.transactions import Transactions, as_transactions
 from patternsieve.core.errors import InputError
 from patternsieve.core.refinement.assignment import Assignment, assign, replay
@@ -86,10 +87,7 @@ class PatternMiner(TransformerMixin, BaseEstimator):
         """
         assignment = self._assign(self._align(data)[0])
         rows = [assignment.pattern(index).rows() for index in self._ranking]
-        starts = np.cumsum([0, *map(len, rows)])
-        cells = (np.ones(starts[-1], bool), np.concatenate([np.empty(0, np.int32), *rows]), starts)
-        usage = sparse.csc_array(cells, (assignment.model.columns.n_rows, len(rows)))
-        return Transactions(usage).matrix
+        return stack_columns(rows, assignment.model.columns.n_rows).tocsr()
 
     def get_feature_names_out(self, input_features: Any = None) -> NDArray[np.object_]:
         check_is_fitted(self)

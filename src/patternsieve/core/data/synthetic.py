@@ -1,13 +1,15 @@
 """Simulated data with planted patterns: the BinaPs paper's (section 4.1), and four harder kinds."""
 
 from collections.abc import Hashable
-from typing import NamedTuple
+from itertools import compress
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 from scipy import sparse
 from scipy.special import entr
 
+from patternsieve.core.data.stacking import stack_columns
 from patternsieve.core.data.transactions import MAX_ONES, Transactions
 from patternsieve.core.errors import LimitError
 from patternsieve.core.settings import check_between, check_choice, check_count
@@ -25,6 +27,12 @@ class Planted(NamedTuple):
     patterns: list[tuple[Hashable, ...]]
 
 
+class _Plant(NamedTuple):
+    items: Positions
+    rows: Positions
+    rows_by_item: list[Positions]
+
+
 def planted(
     n_rows: int, n_patterns: int, noise: float = 0.001, seed: int = 0, kind: str = "paper"
 ) -> Planted:
@@ -38,8 +46,8 @@ def planted(
         nested: half of the patterns are another pattern plus 1 to 4 items.
         baskets: 2 to 6 items, in 0.05% to 1% of the rows, among Zipf-distributed purchases.
 
-    For the four harder kinds, the truth leaves out the patterns that are too rare to pay for their
-    own description. They stay in the data.
+    The four harder kinds plant only the patterns that are frequent enough to pay for their own
+    description, and for each of their items. On few rows that may be fewer than `n_patterns`.
     """
     check_count("n_rows", n_rows)
     check_count("n_patterns", n_patterns)
@@ -52,21 +60,16 @@ def planted(
     ones = usage @ list(map(len, itemsets)) + n_rows * (background + noise).sum()
     if ones > MAX_ONES:
         raise LimitError(f"about {ones:,.0f} ones are past the limit of {MAX_ONES:,}; lower n_rows")
-    rows = [rng.choice(n_rows, count, replace=False).astype(np.int32) for count in usage]
-
-    occurrences: list[list[Positions]] = [[] for _ in background]
-    for itemset, where in zip(itemsets, rows, strict=True):
-        for item in itemset:
-            kept = rng.random(len(where)) >= MISSING_SHARE if kind == "missing" else slice(None)
-            occurrences[item].append(where[kept])
-    columns = _draw_columns(rng, n_rows, occurrences, background, noise)
-
-    truth = [
-        tuple(itemset.tolist())
-        for itemset, where in zip(itemsets, rows, strict=True)
-        if kind == "paper" or _pays_for_itself(columns, itemset, where)
+    plants = [
+        _draw_plant(rng, n_rows, itemset, count, MISSING_SHARE * (kind == "missing"))
+        for itemset, count in zip(itemsets, usage, strict=True)
     ]
-    return Planted(Transactions(columns), list(dict.fromkeys(truth)))
+    columns = _draw_columns(seed, n_rows, plants, background, noise)
+    if kind != "paper":
+        plants = list(compress(plants, _pay_for_themselves(columns, plants)))
+        columns = _draw_columns(seed, n_rows, plants, background, noise)
+    truth = dict.fromkeys(tuple(plant.items.tolist()) for plant in plants)
+    return Planted(Transactions(columns), list(truth))
 
 
 def _draw_itemsets(
@@ -102,16 +105,27 @@ def _draw_frequencies(rng: np.random.Generator, n_patterns: int, kind: str) -> N
     return rng.normal(0.05, 0.005, n_patterns)
 
 
+def _draw_plant(
+    rng: np.random.Generator, n_rows: int, items: Positions, count: int, missing: float
+) -> _Plant:
+    rows = rng.choice(n_rows, count, replace=False).astype(np.int32)
+    kept = [rows[rng.random(count) >= missing] if missing else rows for _ in items]
+    return _Plant(items, rows, kept)
+
+
 def _draw_columns(
-    rng: np.random.Generator,
-    n_rows: int,
-    occurrences: list[list[Positions]],
-    background: NDArray[np.float64],
-    noise: float,
+    seed: int, n_rows: int, plants: list[_Plant], background: NDArray[np.float64], noise: float
 ) -> sparse.csc_array:
+    """The same seed gives the same background and flips, whatever is planted."""
+    rng = np.random.default_rng([seed, 1])
+
     def random_rows(share: float) -> Positions:
         return rng.choice(n_rows, rng.binomial(n_rows, share), replace=False, shuffle=False)
 
+    occurrences: list[list[Positions]] = [[] for _ in background]
+    for plant in plants:
+        for item, rows in zip(plant.items, plant.rows_by_item, strict=True):
+            occurrences[item].append(rows)
     columns = []
     for planted_rows, share in zip(occurrences, background, strict=True):
         column = np.zeros(n_rows, bool)
@@ -119,21 +133,34 @@ def _draw_columns(
             column[rows] = True
         column[random_rows(noise)] ^= True
         columns.append(np.flatnonzero(column).astype(np.int32))
-    starts = np.cumsum([0, *map(len, columns)], dtype=np.int32)
-    ones = np.ones(starts[-1], bool)
-    return sparse.csc_array((ones, np.concatenate(columns), starts), (n_rows, len(columns)))
+    return stack_columns(columns, n_rows)
 
 
-def _pays_for_itself(columns: sparse.csc_array, itemset: Positions, rows: Positions) -> bool:
-    """Whether this pattern alone, in its planted rows, shortens the description of the data."""
+def _pay_for_themselves(columns: sparse.csc_array, plants: list[_Plant]) -> list[bool]:
+    """Whether the description would grow without each pattern, and without each of its items.
 
-    def bits(ones: int | Positions, cells: int) -> float:
-        return float((entr(ones) + entr(cells - ones) - entr(cells)).sum() / np.log(2))
+    The model is the planted one, in the encoding of `description_length`.
+    """
+
+    def bits(ones: Any, cells: Any) -> Any:
+        return (entr(ones) + entr(cells - ones) - entr(cells)) / np.log(2)
 
     n_rows, n_items = columns.shape
-    block = columns[:, itemset]
-    rows = rows[block[rows].sum(axis=1) >= 2]  # the encoding lets no other row use a pattern
-    total, inside = block.sum(axis=0), block[rows].sum(axis=0)
-    pattern = len(itemset) * np.log2(n_items) + bits(len(rows), n_rows) + np.log2(n_rows)
-    covered = bits(inside.sum(), len(rows) * len(itemset))
-    return pattern + covered + bits(total - inside, n_rows - len(rows)) < bits(total, n_rows)
+    users = [p.rows[columns[:, p.items][p.rows].sum(axis=1) >= 2] for p in plants]
+    membership = stack_columns([plant.items for plant in plants], n_items)
+    cover = (stack_columns(users, n_rows).astype(np.int32) @ membership.T).tocsc()
+    covered, explained = (cover > 0).sum(axis=0), columns.multiply(cover > 0).sum(axis=0)
+    ones_left, cells_left = columns.sum(axis=0) - explained, n_rows - covered
+    all_ones, all_cells = explained.sum(), covered.sum()
+
+    def pays(items: Positions, rows: Positions) -> bool:
+        own = cover[:, items][rows].toarray() == 1
+        cells, ones = own.sum(axis=0), (own & columns[:, items][rows].toarray()).sum(axis=0)
+        left = ones_left[items], cells_left[items]
+        saved = bits(left[0] + ones, left[1] + cells) - bits(*left) - np.log2(n_items)
+        by_item = saved + bits(all_ones - ones, all_cells - cells)
+        whole = saved.sum() + bits(all_ones - ones.sum(), all_cells - cells.sum())
+        whole -= bits(len(rows), n_rows) + np.log2(n_rows)
+        return min(whole, by_item.min()) > bits(all_ones, all_cells)
+
+    return [pays(plant.items, rows) for plant, rows in zip(plants, users, strict=True)]

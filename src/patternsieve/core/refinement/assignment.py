@@ -135,7 +135,7 @@ def replay(columns: Columns, itemsets: list[Positions], sweeps: list[list[Step]]
     return assignment
 
 
-@kernel
+@kernel(_nrt=False)
 def _choose(
     columns: Columns,
     cover: Cover,
@@ -175,7 +175,7 @@ def _choose(
     return price, before - window_length(window), changed
 
 
-@kernel
+@kernel(_nrt=False)
 def _measure(
     columns: Columns, cover: Cover, window: Window, items: Positions, number: int, present: Counts
 ) -> tuple[float, int]:

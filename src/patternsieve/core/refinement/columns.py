@@ -12,13 +12,14 @@ from patternsieve.core.kernels.jit import kernel
 Positions = NDArray[np.int32]
 Counts = NDArray[np.int64]
 
+FULL_SHARE = 1 / 8
 _ONES_PER_CALL = 20_000_000
 
 
 class Columns(NamedTuple):
     """Item i's rows are bits[starts[i]:starts[i + 1]]; `words` gives each word's place.
 
-    A column that is mostly nonzero words keeps them all, so that it can be read as a vector.
+    A column with over FULL_SHARE of its words nonzero keeps them all, to be read as a vector.
     """
 
     n_rows: int
@@ -42,7 +43,7 @@ def columns_of(data: Transactions) -> Columns:
     for first, block in blocks:
         _measure(first, block, row_items, last_word, frequency, lengths)
 
-    is_full = 2 * lengths > n_words
+    is_full = lengths > FULL_SHARE * n_words
     starts = np.concatenate([[0], np.cumsum(np.where(is_full, n_words, lengths))])
     words, bits = np.full(starts[-1], -1, np.int32), np.zeros(starts[-1], np.uint64)
     for start in starts[:-1][is_full].tolist():
@@ -54,7 +55,7 @@ def columns_of(data: Transactions) -> Columns:
     return columns
 
 
-@kernel
+@kernel(_nrt=False)
 def _measure(
     first_row: int,
     row_starts: Positions,
@@ -72,7 +73,7 @@ def _measure(
             last_word[item] = word
 
 
-@kernel
+@kernel(_nrt=False)
 def _pack(
     first_row: int,
     row_starts: Positions,

@@ -18,6 +18,7 @@ from patternsieve.core.refinement.window import (
     count_both,
     load_item,
     recount,
+    size_of,
     uncovered_length,
     usage_of,
     window_length,
@@ -29,7 +30,7 @@ LEAST_PRESENCE = 0.45
 CHANCE_RECRUITS = 64
 
 
-@subroutine
+@subroutine(_nrt=False)
 def weigh(window: Window, draft: int, least_error: float) -> float:
     """Set the bits that covering each cell saves; return the bits that a row pays to use it."""
     state = window.state[0]
@@ -45,7 +46,7 @@ def weigh(window: Window, draft: int, least_error: float) -> float:
     return math.log2((state.n_rows - usage + 0.5) / (usage + 0.5))
 
 
-@subroutine
+@subroutine(_nrt=False)
 def choose_rows(window: Window, draft: int, price: float) -> bool:
     """Take the rows that save more than the price, hold two items, and have one still uncovered.
 
@@ -80,20 +81,20 @@ def choose_rows(window: Window, draft: int, price: float) -> bool:
     return changed
 
 
-@subroutine
+@subroutine(_nrt=False, forceinline=True)
 def is_enriched(window: Window, draft: int, slot: int, usage: int) -> bool:
     """Whether the item is more frequent in the draft's rows than outside them."""
     present = count_both(window, window.rows[draft], window.ones[slot])
     return present * window.state[0].n_rows > window.slots[slot].frequency * usage
 
 
-@subroutine
+@subroutine(_nrt=False, forceinline=True)
 def toggle(window: Window, draft: int, slot: int) -> None:
     window.members[draft, slot] = not window.members[draft, slot]
     recount(window, slot)
 
 
-@subroutine
+@subroutine(_nrt=False)
 def choose_items(window: Window, draft: int) -> bool:
     """Keep each item that pays for its place. Return whether the items changed."""
     state, usage = window.state[0], usage_of(window, draft)
@@ -109,10 +110,12 @@ def choose_items(window: Window, draft: int) -> bool:
         elif was_member:
             toggle(window, draft, slot)
         changed |= window.members[draft, slot] != was_member
+    if size_of(window, draft) < 2:
+        discard(window, draft, np.bool_(False))
     return changed
 
 
-@subroutine
+@subroutine(_nrt=False)
 def discard(window: Window, draft: int, only_if_shorter: bool) -> float:
     """Empty the draft. Return the bits that it saved."""
     before, size = window_length(window), 0
@@ -128,7 +131,7 @@ def discard(window: Window, draft: int, only_if_shorter: bool) -> float:
     return saved
 
 
-@subroutine
+@subroutine(_nrt=False)
 def recruit(
     columns: Columns, cover: Cover, window: Window, draft: int, first: int, second: int
 ) -> None:

@@ -5,7 +5,7 @@ import math
 from patternsieve.core.kernels.jit import kernel, subroutine
 
 
-@kernel
+@kernel(_nrt=False)
 def entropy(ones: int, cells: int) -> float:
     """H(k, n): the bits that tell which k of n cells are ones."""
     if ones <= 0 or ones >= cells:
@@ -13,13 +13,13 @@ def entropy(ones: int, cells: int) -> float:
     return ones * math.log2(cells / ones) + (cells - ones) * math.log2(cells / (cells - ones))
 
 
-@kernel
+@kernel(_nrt=False)
 def pattern_length(size: int, usage: int, n_rows: int, n_items: int) -> float:
     """The bits that name a pattern's items and the rows that use it."""
     return size * math.log2(n_items) + entropy(usage, n_rows) + math.log2(n_rows)
 
 
-@subroutine
+@subroutine(_nrt=False)
 def surprise(hits: int, trials: int, rate: float) -> float:
     """The bits of evidence that hits come more often than at this rate."""
     if hits <= trials * rate:

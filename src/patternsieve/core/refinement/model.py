@@ -21,9 +21,10 @@ class Pattern(NamedTuple):
         return int(np.bitwise_count(self.bits).sum())
 
     def rows(self) -> Positions:
-        as_bytes = self.bits.astype("<u8").view(np.uint8)
-        places = np.flatnonzero(np.unpackbits(as_bytes, bitorder="little"))
-        return (64 * self.words[places >> 6] + (places & 63)).astype(np.int32)
+        order = np.argsort(self.words, kind="stable")
+        as_bytes = self.bits[order].astype("<u8", copy=False).view(np.uint8)
+        places = np.flatnonzero(np.unpackbits(as_bytes, bitorder="little").view(bool))
+        return (64 * self.words[order][places >> 6] + (places & 63)).astype(np.int32)
 
 
 class Cover(NamedTuple):
@@ -75,6 +76,10 @@ class Model:
         del self.patterns[number]
         self.cover.row_spans[number] = 0
 
+    def ones_left(self) -> Counts:
+        """Each item's uncovered ones."""
+        return self.columns.frequency - self._covered[:, 0] + self._covered[:, 1]
+
     def length(self, sizes: dict[int, int] | None = None) -> float:
         """The description length. `sizes` gives patterns that also name items they do not cover."""
         n_rows, n_items = self.columns.n_rows, len(self._covered)
@@ -83,9 +88,8 @@ class Model:
             pattern_length(sizes[number], pattern.usage, n_rows, n_items)
             for number, pattern in self.patterns.items()
         )
-        cells, zeros = self._covered.T
-        ones_left = self.columns.frequency - cells + zeros
-        uncovered = sum(map(entropy, ones_left.tolist(), (n_rows - cells).tolist()))
+        cells_left = n_rows - self._covered[:, 0]
+        uncovered = sum(map(entropy, self.ones_left().tolist(), cells_left.tolist()))
         return patterns + entropy(int(self._total[1]), int(self._total[0])) + uncovered
 
     def _lay_out(self, more_members: int, more_words: int) -> None:

@@ -1,4 +1,4 @@
-"""Moves: two parts of the model give way to at most three drafts, which are then refitted.
+"""Moves: one or two parts of the model give way to at most three drafts, which are then refitted.
 
 A part is a pattern's number, or ~item for an item's uncovered ones. The parts A and B split both
 the items and the rows into three regions, and a plan says which regions each draft starts from.
@@ -12,14 +12,11 @@ from numpy.typing import NDArray
 from patternsieve.core.kernels.jit import kernel, subroutine
 from patternsieve.core.refinement.columns import Columns, Counts
 from patternsieve.core.refinement.drafts import choose_items, choose_rows, discard, recruit, weigh
-from patternsieve.core.refinement.lengths import surprise
 from patternsieve.core.refinement.model import Cover
 from patternsieve.core.refinement.window import (
-    ALL_ROWS,
     DRAFTS,
     NO_ROWS,
     Window,
-    count_both,
     open_window,
     recount,
     size_of,
@@ -35,30 +32,26 @@ A, B, EITHER = ONLY_A | BOTH, ONLY_B | BOTH, ONLY_A | ONLY_B | BOTH
 
 
 class Plan(IntEnum):
-    DROP = 0
-    REFIT = 1
+    REFIT = 0  # which drops a pattern that does not pay
+    SPLIT = 1  # by the presence of its most often missing item, which serves as B
     JOIN = 2
     UNION = 3
-    ABSORB = 4
-    DIFFERENCE = 5
-    FACTOR = 6
-    SHRINK = 7
+    DIFFERENCE = 4
+    FACTOR = 5
 
 
-_PLANS = {  # each draft's (items, rows)
-    Plan.DROP: [],
+_DRAFTS_BY_PLAN = {  # each draft's (items, rows)
     Plan.REFIT: [(A, A)],
+    Plan.SPLIT: [(A, BOTH), (ONLY_A, ONLY_A)],
     Plan.JOIN: [(EITHER, BOTH), (A, ONLY_A), (B, ONLY_B)],
     Plan.UNION: [(EITHER, EITHER)],
-    Plan.ABSORB: [(A, EITHER)],
     Plan.DIFFERENCE: [(A, EITHER), (ONLY_B, B)],
     Plan.FACTOR: [(BOTH, EITHER), (ONLY_A, A), (ONLY_B, B)],
-    Plan.SHRINK: [(ONLY_A, A)],
 }
-_REGIONS = np.array([(_PLANS[plan] + [(0, 0)] * DRAFTS)[:DRAFTS] for plan in Plan])
+_REGIONS = np.array([(_DRAFTS_BY_PLAN[plan] + [(0, 0)] * DRAFTS)[:DRAFTS] for plan in Plan])
 
 
-@kernel
+@kernel(_nrt=False)
 def try_moves(
     columns: Columns, cover: Cover, window: Window, moves: Counts, gains: NDArray[np.float64]
 ) -> None:
@@ -76,28 +69,24 @@ def try_moves(
                 n_items += 1
         open_window(columns, cover, window, window.met[:n_items], a, b)
         before = window_length(window)
+        gains[move] = 0
         if not _start_drafts(window, plan, a, b):
-            gains[move] = 0
             continue
 
-        unsettled = 2**DRAFTS - 1  # the drafts whose items changed in the last pass
+        changed = 2**DRAFTS - 1  # a bit for each draft whose items changed in the last pass
         for refit in range(REFITS + 1):
+            unsettled, changed = changed, 0
             for draft in range(DRAFTS):
-                if size_of(window, draft) == 0:
+                if not size_of(window, draft):
                     continue
                 choose_rows(window, draft, weigh(window, draft, 0.0))
-                if refit < REFITS:
-                    if unsettled >> draft & 1:
-                        recruit(columns, cover, window, draft, a, b)
-                    unsettled &= ~(1 << draft)
-                    unsettled |= choose_items(window, draft) << draft
-                    if size_of(window, draft) < 2:
-                        discard(window, draft, np.bool_(False))
-                        unsettled &= ~(1 << draft)
-            for draft in range(DRAFTS):
-                if size_of(window, draft) == 0:
-                    unsettled &= ~(1 << draft)
-            if not unsettled:
+                if refit == REFITS:
+                    continue
+                if unsettled >> draft & 1:
+                    recruit(columns, cover, window, draft, a, b)
+                if choose_items(window, draft):
+                    changed |= 1 << draft
+            if not changed:
                 break
         for draft in range(DRAFTS - 1, -1, -1):
             if size_of(window, draft):
@@ -105,10 +94,18 @@ def try_moves(
         gains[move] = before - window_length(window)
 
 
-@subroutine
+@subroutine(_nrt=False)
 def _start_drafts(window: Window, plan: int, a: int, b: int) -> bool:
-    """Replace the two parts by the plan's drafts. Return False if they no longer go together."""
+    """Replace the parts by the plan's drafts. Return False if there is nothing to split or join."""
     state, rows, members = window.state[0], window.rows, window.members
+    if plan == Plan.SPLIT:
+        most = 1
+        for slot in range(state.n_slots):
+            zeros = window.slots[slot].zeros - window.slots[slot].other_zeros
+            if zeros > most:
+                b, most = ~window.slots[slot].item, zeros
+        if b == NOTHING:
+            return False
     for draft in range(2):
         part = b if draft else a
         if NOTHING < part < 0:
@@ -126,12 +123,10 @@ def _start_drafts(window: Window, plan: int, a: int, b: int) -> bool:
                 | (in_b & ~in_a if regions & ONLY_B else NO_ROWS)
                 | (in_a & in_b if regions & BOTH else NO_ROWS)
             )
-    if plan == Plan.JOIN:
-        together = usage_of(window, np.int64(0))
-        if together < 2:
-            return False
+    if plan == Plan.JOIN and usage_of(window, np.int64(0)) < 2:
+        return False
     for slot in range(state.n_slots):
-        region = BOTH if members[0, slot] & members[1, slot] else 2 - members[0, slot]
+        region = (BOTH if members[1, slot] else ONLY_A) if members[0, slot] else ONLY_B
         for draft in range(DRAFTS):
             members[draft, slot] = _REGIONS[plan, draft, 0] & region != 0
     for draft in range(DRAFTS):

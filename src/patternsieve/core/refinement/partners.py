@@ -1,4 +1,4 @@
-"""Find the parts of the model that go together surprisingly often, without a table of all pairs."""
+"""Find the columns of a matrix that go together surprisingly often, without a table of all pairs."""
 
 from typing import NamedTuple
 
@@ -6,134 +6,169 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy import sparse
 
-from patternsieve.core.kernels.bits import ONE, Words, lowest_bit
 from patternsieve.core.kernels.jit import kernel
-from patternsieve.core.refinement.columns import Columns, Counts, Positions
+from patternsieve.core.refinement.columns import Counts, Positions
 from patternsieve.core.refinement.lengths import surprise
-from patternsieve.core.refinement.model import Cover, Model
 from patternsieve.core.refinement.threads import Threads
 
-LEAST_SAMPLE = 64
-_STEPS_PER_CALL = 30_000_000
+PARTNERS = 2
+LEAST_SAMPLE = 48
+# Samples grow until a scan takes this many steps for each one in the matrix, plus a few more.
+STEPS_PER_ONE, FREE_STEPS = 8, 10_000_000
+# Past this many steps for each one, even with the least sample, sorting is the cheaper way.
+WIDE_STEPS_PER_ONE = 400
+SORTINGS = 24
+_HASHES, _HASH_BITS = 5, 12
+_STEPS_PER_CALL = 50_000_000
 
 
-class Incidence(NamedTuple):
-    """Which rows each part occurs in, and which parts each row holds."""
+class Lists(NamedTuple):
+    """List i is values[starts[i]:starts[i + 1]], in rising order."""
 
     starts: Positions
-    rows: Positions
-    row_starts: Positions
-    parts: Positions
+    values: Positions
 
 
-def leftovers(model: Model) -> sparse.csc_array:
-    """Rows × (each item's uncovered ones, then each pattern's usage)."""
-    columns, covered = model.columns, model.cover.covered
-    usage = [pattern.rows() for pattern in model.patterns.values()]
-    counts = columns.frequency - covered[:, 0] + covered[:, 1]
-    starts = np.cumsum(
-        np.concatenate([[0], counts, np.fromiter(map(len, usage), int)]), dtype=np.int32
-    )
-    rows, scratch = np.empty(starts[-1], np.int32), np.zeros(columns.n_words, np.uint64)
-    step = max(_STEPS_PER_CALL // columns.n_rows, 1)
-    for first in range(0, len(counts), step):
-        last = min(first + step, len(counts))
-        _list_uncovered(columns, model.cover, first, last, scratch, rows[starts[first] :])
-    if usage:
-        np.concatenate(usage, out=rows[starts[len(counts)] :])
-    return sparse.csc_array(
-        (np.ones(len(rows), bool), rows, starts), (columns.n_rows, len(starts) - 1)
-    )
+class Partners(NamedTuple):
+    """For each column, some other columns or -1, and the bits of surprise at each."""
+
+    columns: Counts
+    bits: NDArray[np.float64]
 
 
-def best_partners(
-    matrix: sparse.csc_array, count: int, evidence: float, budget: float, threads: Threads
+def surprising_pairs(
+    matrix: sparse.csc_array, evidence: float, rng: np.random.Generator, threads: Threads
 ) -> Counts:
-    """Pairs of columns: each with its `count` most surprising partners, the most surprising first.
+    """Pairs of columns, the lower first, with more than `evidence` bits of surprise; best first."""
+    n_columns, lengths = matrix.shape[1], np.diff(matrix.indptr)
+    # A one of the matrix, picked at random, lies in a row of this length.
+    row_lengths = matrix @ np.ones(n_columns, np.float32)
+    row_length = np.square(row_lengths, dtype=float).sum() / max(matrix.nnz, 1)
 
-    A pair needs `evidence` bits. Columns are judged on a sample of their rows, as large as
-    `budget` steps allow.
-    """
-    by_row = matrix.tocsr()
-    incidence = Incidence(matrix.indptr, matrix.indices, by_row.indptr, by_row.indices)
-    n_parts, lengths = matrix.shape[1], np.diff(matrix.indptr)
-    row_length = np.square(np.diff(by_row.indptr), dtype=float).sum() / max(matrix.nnz, 1)
+    def steps(sample: int) -> float:
+        return np.minimum(lengths, sample).sum() * row_length
+
     sample = matrix.shape[0]
-    while sample > LEAST_SAMPLE and np.minimum(lengths, sample).sum() * row_length > budget:
+    while sample > LEAST_SAMPLE and steps(sample) > STEPS_PER_ONE * matrix.nnz + FREE_STEPS:
         sample = max(sample * 3 // 4, LEAST_SAMPLE)
+    if steps(sample) > WIDE_STEPS_PER_ONE * matrix.nnz + 50 * FREE_STEPS:
+        found = _by_sorting(matrix, rng, threads)
+    else:
+        found = _by_counting(matrix, sample, evidence, int(steps(sample)), threads)
 
-    partners, bits = np.full((n_parts, count), -1), np.full((n_parts, count), float(evidence))
-
-    def scan(first: int, last: int) -> None:
-        seen, met = np.zeros((2, n_parts + 1), np.int32)
-        _scan(incidence, first, sample, seen, met, partners[first:last], bits[first:last])
-
-    work = np.minimum(lengths, sample).sum() * row_length
-    threads.split(scan, n_parts, int(work // _STEPS_PER_CALL) + 1)
-    parts, ranks = np.nonzero(partners >= 0)
-    order = np.argsort(-bits[parts, ranks], kind="stable")
-    pairs = np.sort(np.column_stack([parts, partners[parts, ranks]])[order], axis=1)
-    return pairs[np.sort(np.unique(pairs @ [n_parts, 1], return_index=True)[1])]
+    passed = found.bits > evidence
+    pairs = np.column_stack([passed.nonzero()[0], found.columns[passed]])
+    pairs = np.sort(pairs[np.argsort(-found.bits[passed], kind="stable")], axis=1)
+    return pairs[np.sort(np.unique(pairs @ [n_columns, 1], return_index=True)[1])]
 
 
-@kernel
-def _list_uncovered(
-    columns: Columns, cover: Cover, first: int, last: int, covered: Words, rows: Positions
-) -> None:
-    count = 0
-    for item in range(first, last):
-        start, end = columns.starts[item], columns.starts[item + 1]
-        for at in range(start, end):
-            covered[columns.words[at]] = 0
-        member = cover.first_member[item]
-        while member >= 0:
-            pattern = cover.owners[member]
-            for at in range(cover.row_spans[pattern, 0], cover.row_spans[pattern, 1]):
-                covered[cover.words[at]] |= cover.bits[at]
-            member = cover.next_member[member]
-        for at in range(start, end):
-            ones = columns.bits[at] & ~covered[columns.words[at]]
-            while ones:
-                rows[count] = 64 * columns.words[at] + lowest_bit(ones)
-                count += 1
-                ones &= ones - ONE
+def _by_counting(
+    matrix: sparse.csc_array, sample: int, evidence: float, steps: int, threads: Threads
+) -> Partners:
+    """Each column's best partners, from what a sample of its rows holds."""
+    by_row, n_columns = matrix.tocsr(), matrix.shape[1]
+    columns, rows = Lists(matrix.indptr, matrix.indices), Lists(by_row.indptr, by_row.indices)
+    found = Partners(np.full((n_columns, PARTNERS), -1), np.full((n_columns, PARTNERS), evidence))
+
+    def count(first: int, last: int) -> None:
+        seen, met = np.zeros((2, n_columns + 1), np.int32)
+        _count(columns, rows, first, last, sample, seen, met, found)
+
+    threads.split(count, n_columns, steps // _STEPS_PER_CALL + threads.count)
+    return found
 
 
-@kernel
-def _scan(
-    incidence: Incidence,
+@kernel(_nrt=False)
+def _count(
+    columns: Lists,
+    rows: Lists,
     first: int,
+    last: int,
     sample: int,
     seen: Positions,
     met: Positions,
-    partners: Counts,
-    bits: NDArray[np.float64],
+    found: Partners,
 ) -> None:
-    n_rows = len(incidence.row_starts) - 1
-    for line in range(len(partners)):
-        part = first + line
-        rows = incidence.rows[incidence.starts[part] : incidence.starts[part + 1]]
-        trials, n_met = min(len(rows), sample), 0
+    n_rows = len(rows.starts) - 1
+    for column in range(first, last):
+        start, length = columns.starts[column], columns.starts[column + 1] - columns.starts[column]
+        trials, n_met = min(length, sample), 0
         for trial in range(trials):
-            row = rows[trial * len(rows) // trials]
-            for other in incidence.parts[incidence.row_starts[row] : incidence.row_starts[row + 1]]:
+            row = columns.values[start + trial * length // trials]
+            for other in rows.values[rows.starts[row] : rows.starts[row + 1]]:
                 met[np.uint32(n_met)] = other
                 n_met += seen[np.uint32(other)] == 0
                 seen[np.uint32(other)] += 1
+        partners, bits = found.columns[column], found.bits[column]
         for other in met[:n_met]:
             hits = np.int64(seen[other])
             seen[other] = 0
-            if hits < 2 or other == part:
+            if hits < 2 or other == column:
                 continue
-            rate = (incidence.starts[other + 1] - incidence.starts[other]) / n_rows
-            rank, excess = partners.shape[1] - 1, hits - trials * rate
+            rate = (columns.starts[other + 1] - columns.starts[other]) / n_rows
+            rank, excess = PARTNERS - 1, hits - trials * rate
             # Pearson's statistic bounds the surprise, and needs no logarithm.
-            if excess * excess <= bits[line, rank] * np.log(2) * trials * rate * (1 - rate):
+            if excess * excess <= bits[rank] * np.log(2) * trials * rate * (1 - rate):
                 continue
-            found = surprise(hits, trials, rate)
-            if found > bits[line, rank]:
-                while rank and found > bits[line, rank - 1]:
-                    partners[line, rank] = partners[line, rank - 1]
-                    bits[line, rank] = bits[line, rank - 1]
+            surprised = surprise(hits, trials, rate)
+            if surprised > bits[rank]:
+                while rank and surprised > bits[rank - 1]:
+                    partners[rank], bits[rank] = partners[rank - 1], bits[rank - 1]
                     rank -= 1
-                partners[line, rank], bits[line, rank] = other, found
+                partners[rank], bits[rank] = other, surprised
+
+
+def _by_sorting(matrix: sparse.csc_array, rng: np.random.Generator, threads: Threads) -> Partners:
+    """Sort the columns by min-hashes, which brings similar ones together, and compare neighbours.
+
+    The time is linear in the ones, however long the rows are. Weak pairs are missed.
+    """
+    (n_rows, n_columns), columns = matrix.shape, Lists(matrix.indptr, matrix.indices)
+    offsets = rng.integers(n_rows, size=(SORTINGS, _HASHES))
+    keys = np.zeros((SORTINGS, n_columns), np.int64)
+    found = Partners(np.full(keys.shape, -1), np.zeros(keys.shape))
+    n_pieces = matrix.nnz // (_STEPS_PER_CALL // 10) + 1
+    threads.split(
+        lambda first, last: _hash(columns, offsets, first, last, keys), n_columns, n_pieces
+    )
+
+    def compare(sorting: int, _: int) -> None:
+        order, marks = np.argsort(keys[sorting], kind="stable"), np.full(n_rows, -1, np.int32)
+        _compare(columns, order, marks, found.columns[sorting], found.bits[sorting])
+
+    threads.split(compare, SORTINGS, SORTINGS)
+    best = found.bits.argmax(axis=0)[None]
+    return Partners(*(np.take_along_axis(values, best, axis=0).T for values in found))
+
+
+@kernel(_nrt=False)
+def _hash(columns: Lists, offsets: Counts, first: int, last: int, keys: Counts) -> None:
+    """A column's hash is its first row from an offset on, which similar columns tend to share."""
+    for column in range(first, last):
+        rows = columns.values[columns.starts[column] : columns.starts[column + 1]]
+        for sorting in range(SORTINGS if len(rows) else 0):
+            key = 0
+            for offset in offsets[sorting]:
+                at, span = 0, len(rows)
+                while span > 1:
+                    half = span >> 1
+                    at += half * (rows[np.uint32(at + half)] <= offset)
+                    span -= half
+                at += rows[at] <= offset
+                key = key << _HASH_BITS | rows[at if at < len(rows) else 0] & (2**_HASH_BITS - 1)
+            keys[sorting, column] = key
+
+
+@kernel(_nrt=False)
+def _compare(
+    columns: Lists, order: Counts, marks: Positions, partners: Counts, bits: NDArray[np.float64]
+) -> None:
+    previous, rate = -1, 1.0
+    for column in order:
+        rows = columns.values[columns.starts[column] : columns.starts[column + 1]]
+        hits = 0
+        for row in rows:
+            hits += marks[np.uint32(row)] == previous
+            marks[np.uint32(row)] = column
+        partners[column], bits[column] = previous, surprise(hits, len(rows), rate)
+        previous, rate = column, len(rows) / len(marks)

@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 
 from patternsieve.core.kernels.bits import Words, popcount
 from patternsieve.core.kernels.jit import subroutine
-from patternsieve.core.refinement.columns import Columns, Counts, Positions
+from patternsieve.core.refinement.columns import FULL_SHARE, Columns, Positions
 from patternsieve.core.refinement.lanes import LANES
 from patternsieve.core.refinement.lengths import entropy, pattern_length
 from patternsieve.core.refinement.model import Cover, Model, Pattern
@@ -79,7 +79,7 @@ def read_draft(window: Window, draft: int) -> Pattern:
     n_words, n_slots = window.state.item(0)[:2]
     items = window.slots["item"][:n_slots][window.members[draft, :n_slots]]
     words, bits = window.words[:n_words], window.rows[draft, :n_words]
-    if 2 * np.count_nonzero(bits) <= len(window.words) or n_words < len(window.words):
+    if n_words < len(window.words) or np.count_nonzero(bits) <= FULL_SHARE * n_words:
         nonzero = bits.nonzero()
         words, bits = words[nonzero], bits[nonzero]
     return Pattern(items, words, bits)
@@ -94,7 +94,7 @@ def write_counts(window: Window, model: Model) -> None:
     model.cover.total[:] = cells, zeros
 
 
-@subroutine
+@subroutine(_nrt=False)
 def open_window(
     columns: Columns, cover: Cover, window: Window, items: Positions, first: int, second: int
 ) -> None:
@@ -126,7 +126,7 @@ def open_window(
         window.slots[slot].other_zeros -= zeros
 
 
-@subroutine
+@subroutine(_nrt=False)
 def _choose_words(
     columns: Columns, cover: Cover, window: Window, items: Positions, first: int, second: int
 ) -> None:
@@ -160,7 +160,7 @@ def _choose_words(
             _admit(window, cover.words[cover.row_spans[pattern, 0] : cover.row_spans[pattern, 1]])
 
 
-@subroutine
+@subroutine(_nrt=False, forceinline=True)
 def _admit(window: Window, words: Positions) -> None:
     state = window.state[0]
     for word in words:
@@ -170,7 +170,7 @@ def _admit(window: Window, words: Positions) -> None:
             state.n_words += 1
 
 
-@subroutine
+@subroutine(_nrt=False)
 def load_item(
     columns: Columns, cover: Cover, window: Window, item: int, first: int, second: int
 ) -> None:
@@ -200,7 +200,7 @@ def load_item(
         member = cover.next_member[member]
 
 
-@subroutine
+@subroutine(_nrt=False, forceinline=True)
 def _unpack(window: Window, words: Positions, bits: Words, target: Words) -> None:
     n_words = window.state[0].n_words
     if len(words) < len(window.words):
@@ -214,7 +214,7 @@ def _unpack(window: Window, words: Positions, bits: Words, target: Words) -> Non
             target[place] |= bits[place]
 
 
-@subroutine
+@subroutine(_nrt=False, forceinline=True)
 def _drafted_cells(window: Window, slot: int) -> tuple[int, int]:
     """The slot's cells that only drafts cover, and the zeros among them."""
     in_0 = ALL_ROWS if window.members[0, slot] else NO_ROWS
@@ -231,7 +231,7 @@ def _drafted_cells(window: Window, slot: int) -> tuple[int, int]:
     return cells, zeros
 
 
-@subroutine
+@subroutine(_nrt=False)
 def recount(window: Window, slot: int) -> None:
     """Bring the counts up to date after a change to the drafts at this slot."""
     state, counts = window.state[0], window.slots[slot]
@@ -241,7 +241,7 @@ def recount(window: Window, slot: int) -> None:
     counts.cells, counts.zeros = counts.other_cells + cells, counts.other_zeros + zeros
 
 
-@subroutine
+@subroutine(_nrt=False, forceinline=True)
 def count_both(window: Window, first: Words, second: Words) -> int:
     count = 0
     for place in range(window.state[0].n_words):
@@ -249,12 +249,12 @@ def count_both(window: Window, first: Words, second: Words) -> int:
     return count
 
 
-@subroutine
+@subroutine(_nrt=False, forceinline=True)
 def usage_of(window: Window, draft: int) -> int:
     return count_both(window, window.rows[draft], window.rows[draft])
 
 
-@subroutine
+@subroutine(_nrt=False, forceinline=True)
 def size_of(window: Window, draft: int) -> int:
     size = 0
     for slot in range(window.state[0].n_slots):
@@ -262,14 +262,14 @@ def size_of(window: Window, draft: int) -> int:
     return size
 
 
-@subroutine
+@subroutine(_nrt=False, forceinline=True)
 def uncovered_length(window: Window, slot: int) -> float:
     counts = window.slots[slot]
     ones = counts.frequency - counts.cells + counts.zeros
     return entropy(ones, window.state[0].n_rows - counts.cells)
 
 
-@subroutine
+@subroutine(_nrt=False)
 def window_length(window: Window) -> float:
     """The description length, up to a constant that holds while the window is open."""
     state = window.state[0]

@@ -1,10 +1,8 @@
-from snakemake.script import snakemake
-
 from patternsieve.core.experiments.downloads import fetch_and_record
-from patternsieve.core.messages import job_log
+from patternsieve.core.experiments.job import job
 
 if __name__ == "__main__":
-    with job_log(snakemake.log[0]):
+    with job(snakemake.log[0]):
         record, config = snakemake.output[0], snakemake.config
         fetch_and_record(
             snakemake.wildcards.file,

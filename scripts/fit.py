@@ -1,10 +1,8 @@
-from snakemake.script import snakemake
-
+from patternsieve.core.experiments.job import job
 from patternsieve.core.experiments.trials import Trial, run_on_dataset
-from patternsieve.core.messages import job_log
 
 if __name__ == "__main__":
-    with job_log(snakemake.log[0]):
+    with job(snakemake.log[0]):
         trial = Trial(
             **snakemake.params.trial, threads=snakemake.threads, gpu=snakemake.resources.gpu
         )

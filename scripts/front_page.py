@@ -1,10 +1,8 @@
-from snakemake.script import snakemake
-
-from patternsieve.core.messages import job_log
+from patternsieve.core.experiments.job import job
 from patternsieve.core.report.front_page import write_front_page
 
 if __name__ == "__main__":
-    with job_log(snakemake.log[0]):
+    with job(snakemake.log[0]):
         inputs = snakemake.input
         write_front_page(
             snakemake.output[0],

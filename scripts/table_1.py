@@ -1,8 +1,6 @@
-from snakemake.script import snakemake
-
-from patternsieve.core.messages import job_log
+from patternsieve.core.experiments.job import job
 from patternsieve.core.report.table_1 import write_table_1
 
 if __name__ == "__main__":
-    with job_log(snakemake.log[0]):
+    with job(snakemake.log[0]):
         write_table_1(snakemake.input[0], **snakemake.output)

@@ -3,7 +3,6 @@
 import multiprocessing
 import os
 import signal
-import threading
 import time
 from collections.abc import Callable
 from concurrent.futures import ProcessPoolExecutor, wait
@@ -13,6 +12,7 @@ from typing import Any, NamedTuple, Self
 import psutil
 
 from patternsieve.core.errors import LimitError
+from patternsieve.core.experiments.job import end_with_parent
 from patternsieve.core.messages import show_messages
 from patternsieve.core.records import MEMORY_LIMIT, REFUSED, TIME_LIMIT
 
@@ -81,10 +81,4 @@ class Supervisor:
 def _become_child() -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # the parent answers Ctrl-C, and ends the child
     show_messages()
-    threading.Thread(target=_end_with_parent, daemon=True).start()
-
-
-def _end_with_parent() -> None:
-    if parent := multiprocessing.parent_process():
-        parent.join()
-        os._exit(1)
+    end_with_parent()

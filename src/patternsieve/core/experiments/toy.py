@@ -7,8 +7,8 @@ import numpy as np
 from patternsieve.core.binaps.estimator import BinaPs
 from patternsieve.core.records import StrPath, write_record
 
-_ITEMS = "ABCDEFG"
-_PATTERNS = ("ABC", "CDE", "FG")
+_ITEMS = "ABCDEFGHIJ"
+_PATTERNS = ("ABC", "CDEF", "GHIJ")
 _COPIES = 600  # of each row, which gives the paper's ten epochs enough steps
 _CUT = 0.2
 

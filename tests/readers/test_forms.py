@@ -91,6 +91,25 @@ def test_an_order_may_span_columns_and_its_lines_may_be_scattered(write):
     assert baskets_of(data) == [{"tea", "figs"}, {"jam"}, {"cod"}]
 
 
+@pytest.mark.parametrize("returned", ["-2", "0", "(2)", "2-", "−2", "-002", '"-0,5"'])
+def test_a_return_is_not_a_purchase(write, returned):
+    assert read(write(f"order,item,qty\n1,tea,02\n1,jam,{returned}\n")).items == ["tea"]
+
+
+@pytest.mark.parametrize("spell", [", ".join, str])
+def test_a_cell_may_list_the_items(write, spell):
+    baskets = random_baskets()
+    path = write(as_csv([["id", "items"], *enumerate(map(spell, baskets))]))
+    with pytest.raises(InputError, match="--item-separator"):
+        read(path)
+    assert baskets_of(read(path, item_separator=",")) == list(map(set, baskets))
+
+
+def test_names_that_differ_by_a_slip_are_pointed_out(write, caplog):
+    assert read(write("tea,jam\nTea.\ntea\n")).items == ["Tea.", "jam", "tea"]
+    assert "'Tea.', 'tea' are separate items" in caplog.text
+
+
 def test_categories(write):
     mapping = write("item;category\nA1;kitchen\nMUG (C3);kitchen\nPOSTAGE;\n", "kinds.csv")
     data = read(write(SHOP), categories=mapping)

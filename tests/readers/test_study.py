@@ -32,6 +32,7 @@ def codes(study):
         ("10\n9\nNA\n-9\n", ["9", "10"], [1, 0, -1, -1]),
         ("case\n\ncontrol\n\n", ["control", "case"], [1, -1, 0, -1]),
         ("no tumour\ntumour\nno tumour\ntumour", ["no tumour", "tumour"], [0, 1, 0, 1]),
+        ("Case\ncase\ncontrol\nCASE\n", ["control", "Case"], [1, 1, 0, 1]),
         ("outcome\nYes\nNo\nNo\nYes\n", ["No", "Yes"], [1, 0, 0, 1]),
         (",y\n0,b\n1,a\n2,a\n3,b\n", ["a", "b"], [1, 0, 0, 1]),
     ],

@@ -121,12 +121,12 @@ def test_workbooks(tmp_path, form):
     workbook = openpyxl.Workbook()
     for row in FORMS[form](BASKETS):
         workbook.active.append(row)
-    workbook.create_sheet("Empty")
+    workbook.create_sheet("Notes").append(["remember the milk"])
     workbook.save(path := tmp_path / "data.xlsx")
     assert_same(read(path))
-    workbook.create_sheet("Notes").append(["remember the milk"])
+    workbook.copy_worksheet(workbook.active)
     workbook.save(path)
-    with pytest.raises(InputError, match=r"--sheet.*'Sheet', 'Notes'"):
+    with pytest.raises(InputError, match=r"--sheet.*'Sheet', 'Sheet Copy'"):
         read(path)
     assert_same(read(path, sheet="Sheet"))
 

@@ -8,6 +8,7 @@ from pathlib import Path
 
 import numpy as np
 import pyarrow as pa
+import pyarrow.compute as pc
 
 from patternsieve.core.data.forms.columns import Column, assemble
 from patternsieve.core.data.forms.detect import open_table
@@ -22,18 +23,18 @@ logger = logging.getLogger(__name__)
 def read_categories(path: str | os.PathLike[str], encoding: str = "utf-8") -> dict[str, str]:
     """Item → category, from a table's first column and its column "category", or else its last.
 
-    A header does no harm, as it names no item; so the first row is never taken for one.
+    A first row taken for a header is mapped as well, which is harmless if it is one.
     """
-    table = open_table(Path(path), ReadOptions(encoding=encoding, header="absent"))
+    table = open_table(Path(path), ReadOptions(encoding=encoding))
     if len(table.names) < 2:
         raise InputError(f"{path} must have a column of items and a column of categories")
-    heading = [cells[0] if cells else "" for cells in table.sample]
-    named = find_column(table.names, "category"), find_column(heading, "category")
-    target = next((at for at in named if at is not None), len(table.names) - 1)
+    named = find_column(table.names, "category")
+    target = len(table.names) - 1 if named is None else named
     source = 0 if target else 1
     columns = table.load([source, target])
-    mapping: dict[str, str] = {}
-    for item, category in zip(columns[source].as_index(), columns[target].as_index(), strict=True):
+    mapping = {table.names[source]: table.names[target]} if table.has_header else {}
+    pairs = zip(columns[source].as_index(), columns[target].as_index(), strict=True)
+    for item, category in pairs:
         if mapping.setdefault(item, category) != category and item:
             raise InputError(f"{path} puts {item!r} in both {mapping[item]!r} and {category!r}")
     return mapping
@@ -81,6 +82,20 @@ def exclude(data: Transactions, patterns: Iterable[str]) -> Transactions:
             )
         dropped |= found
     return without_items(data, dropped)
+
+
+def warn_of_lookalikes(data: Transactions) -> None:
+    """Names are kept as written, since a and A may differ, but a typing slip splits an item."""
+    names = pa.array(data.items, pa.string())
+    codes = Column.of(pc.utf8_rtrim(pc.utf8_lower(pc.utf8_normalize(names, "NFKC")), ".")).codes
+    shared = np.flatnonzero(np.bincount(codes) > 1)
+    if len(shared):
+        logger.warning(
+            "%s are separate items (%s such cases in all); %s can merge them.",
+            listed(names.filter(codes == shared[0]).to_pylist(), 3),
+            f"{len(shared):,}",
+            spelled("categories"),
+        )
 
 
 def without_items(data: Transactions, dropped: np.ndarray) -> Transactions:

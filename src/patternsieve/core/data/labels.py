@@ -107,6 +107,9 @@ def _one_spelling(values: pa.Array) -> list[str]:
     texts = values.to_pylist()
     if all(not text or not np.isnan(number) for text, number in zip(texts, numbers, strict=True)):
         texts = ["" if np.isnan(number) else as_text(number) for number in numbers]
+    if len(set(texts) - {"", "-9"}) > 2:  # then Case and case are a slip, not two classes
+        first = {text.casefold(): text for text in reversed(texts)}
+        texts = [first[text.casefold()] for text in texts]
     return ["" if text == "-9" else text for text in texts]
 
 

@@ -54,6 +54,9 @@ class ReadOptions:
         list, ("long",), "long form: the columns that together identify an order", ()
     )
     item_column: str | None = _option(str, ("long",), "long form: the column of items")
+    item_separator: str | None = _option(
+        str, ("long",), "long form: what separates items, where one cell lists several"
+    )
     name_column: str | None = _option(
         str, ("long",), "long form: a column of names for the item codes; the commonest is used"
     )

@@ -9,7 +9,13 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from patternsieve.core.data.categories import categorise, exclude, read_categories, without_items
+from patternsieve.core.data.categories import (
+    categorise,
+    exclude,
+    read_categories,
+    warn_of_lookalikes,
+    without_items,
+)
 from patternsieve.core.data.dataset import Reading
 from patternsieve.core.data.dataset import Study as Study
 from patternsieve.core.data.forms.detect import container_of, open_text
@@ -171,6 +177,8 @@ def _with_chosen_items(reading: Reading, options: ReadOptions, path: Path) -> An
         )
     if not all(data.shape):
         raise InputError(f"{path} leaves no {'items' if len(data) else 'rows'} to mine")
+    if reading.form in ("baskets", "long"):
+        warn_of_lookalikes(data)
     n_rows, n_items = (f"{count:,}" for count in data.shape)
     logger.info("Read %s (%s form): %s rows, %s items.", path.name, reading.form, n_rows, n_items)
     return data

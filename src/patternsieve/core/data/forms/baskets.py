@@ -45,14 +45,15 @@ def read_baskets(text: Text, layout: Layout, options: ReadOptions, apart: Sequen
         n_rows += len(cells.lines)
         check_limit("rows", n_rows, source)
         raw, block_widths = _without_columns(cells, others) if others else (cells.raw, cells.widths)
-        values = items.add(raw)
-        if layout.form == "fimi":
-            _require_whole_numbers(text, cells, values)
+        items.add(raw)
         widths.append(block_widths.astype(np.int32))
 
     columns = {column: builder.finish() for column, builder in others.items()}
     rows = None if id_column is None else columns[id_column].as_index()
-    data = assemble(np.cumsum(np.concatenate(widths)), items.finish(), rows)
+    cells_of_items = items.finish()
+    if layout.form == "fimi":
+        _require_whole_numbers(text, layout, cells_of_items.values)
+    data = assemble(np.cumsum(np.concatenate(widths), dtype=np.int64), cells_of_items, rows)
     found = {name: columns[column].series(names[column]) for name, column in held.items()}
     blank = np.diff(data.matrix.indptr) == 0
     for cells_aside in columns.values():
@@ -73,9 +74,12 @@ def _without_columns(
     return cells.raw.filter(is_item), widths
 
 
-def _require_whole_numbers(text: Text, cells: Cells, values: pa.Array) -> None:
-    if others := values.filter(pc.invert(pc.ascii_is_decimal(values)))[:1].to_pylist():
+def _require_whole_numbers(text: Text, layout: Layout, values: pa.Array) -> None:
+    others = values.filter(pc.invert(pc.ascii_is_decimal(values)))[:1].to_pylist()
+    for cells in split_text(text, layout.separator, layout.first_line) if others else ():
         position = unquoted(cells.raw).index(others[0]).as_py()
+        if position < 0:
+            continue
         line = cells.lines[np.searchsorted(cells.starts, position, side="right") - 1]
         raise InputError(
             f"{text.at(line)}: {others[0][:40]!r} is not a whole number, as FIMI's items are; "

@@ -34,6 +34,13 @@ class Cells(NamedTuple):
         flat = unquoted(self.raw[starts[0] : starts[-1]]).to_pylist()
         return [flat[start:end] for start, end in pairwise((starts - starts[0]).tolist())]
 
+    def opening_bytes(self, rows: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+        """The first two bytes of these rows, which must have cells."""
+        _, offsets, data = self.raw.buffers()
+        positions = np.frombuffer(offsets, np.int32)[self.raw.offset :][self.starts[rows]]
+        text = np.frombuffer(data, np.uint8)
+        return text[positions], text.take(positions + 1, mode="clip")
+
     def from_line(self, line: int) -> "Cells":
         row = np.searchsorted(self.lines, line)
         first = self.starts[row]
@@ -87,16 +94,20 @@ def split_block(block: bytes, separator: str, line: int) -> tuple[Cells, int, by
     size = int(ends[-1]) + 1 if len(ends) else 0
     data, is_border = data[:size], is_border[:size]
 
-    begins = np.ones(size + 1, bool)
-    begins[1:] = is_border
     if separator == " ":
+        begins = np.ones(size + 1, bool)
+        begins[1:] = is_border
         begins[:-1] &= ~is_border
-    offsets = np.flatnonzero(begins).astype(np.int32)
-    if separator != " ":
+        offsets = np.flatnonzero(begins)
+        starts = np.append(0, np.searchsorted(offsets, ends + 1))
+    else:
+        borders = np.flatnonzero(is_border)
+        offsets = np.append(0, borders + 1)
+        starts = np.append(0, np.flatnonzero(is_end[borders]) + 1)
         data = data.copy()
-        data[offsets[1:] - 1] = _LINE_FEED
-    raw = pa.StringArray.from_buffers(len(offsets) - 1, pa.py_buffer(offsets), pa.py_buffer(data))
-    starts = np.append(0, np.searchsorted(offsets, ends.astype(np.int32) + 1))
+        data[borders] = _LINE_FEED  # so that a cell is the same wherever it stands in its row
+    buffers = pa.py_buffer(offsets.astype(np.int32)), pa.py_buffer(data)
+    raw = pa.StringArray.from_buffers(len(offsets) - 1, *buffers)
     lines = np.append(0, last_lines + 1)
     return Cells(raw, starts, line + lines[:-1]), int(lines[-1]), block[size:]
 

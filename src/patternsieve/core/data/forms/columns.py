@@ -9,7 +9,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from scipy import sparse
 
-from patternsieve.core.data.forms.limits import check_limit
+from patternsieve.core.data.forms.limits import LIMITS, check_limit
 from patternsieve.core.data.transactions import Transactions
 
 _DIGITS = 20  # numbers are padded to this length, to sort as text
@@ -42,41 +42,36 @@ class Column(NamedTuple):
 
 
 class ColumnBuilder:
-    """Gathers a column block by block. Only its distinct values are ever cleaned."""
+    """Gathers a column block by block. Only its distinct cells are ever cleaned."""
 
     def __init__(
         self, clean: Callable[[pa.Array], pa.Array], source: str, limit: str = "rows"
     ) -> None:
         self._clean, self._source, self._limit = clean, source, limit
-        self._values = pa.array([], pa.string())
+        self._distinct = pa.array([], pa.string())
         self._codes = [np.empty(0, np.int32)]
-        self._waiting: list[Column] = []
+        self._waiting: list[pa.Array] = []
 
-    def add(self, raw: pa.Array) -> pa.Array:
-        """Returns the cleaned values among these cells."""
-        codes, distinct = Column.of(raw)
-        values = self._clean(distinct)
-        self._waiting.append(Column(codes, values))
-        # Merging whenever the values could have doubled keeps time linear and memory bounded.
-        if sum(len(part.values) for part in self._waiting) > max(len(self._values), 10**6):
-            self._merge()
-        return values
+    def add(self, raw: pa.Array) -> None:
+        self._waiting.append(raw)
+        # Encoding hashes the known cells again, so it waits for a few times as many new ones.
+        if sum(map(len, self._waiting)) > max(3 * len(self._distinct), 10**6):
+            self._encode()
 
     def finish(self) -> Column:
         """The column, with its values in order of first appearance."""
-        self._merge()
+        self._encode()
+        cleaned, values = Column.of(self._clean(self._distinct))
         codes, self._codes = np.concatenate(self._codes), []
-        return Column(codes, self._values)
+        return Column(codes if len(values) == len(cleaned) else cleaned[codes], values)
 
-    def _merge(self) -> None:
-        start = len(self._values)
-        parts = [self._values, *(part.values for part in self._waiting)]
-        merged, self._values = Column.of(pa.concat_arrays(parts))
-        check_limit(self._limit, len(self._values), self._source)
-        for part in self._waiting:
-            self._codes.append(merged[start:].take(part.codes))
-            start += len(part.values)
-        self._waiting = []
+    def _encode(self) -> None:
+        encoded = Column.of(pa.concat_arrays([self._distinct, *self._waiting]))
+        self._codes.append(encoded.codes[len(self._distinct) :].copy())
+        self._distinct, self._waiting = encoded.values, []
+        if len(self._distinct) > LIMITS[self._limit]:  # but spellings of one value count once
+            n_values = pc.count_distinct(self._clean(self._distinct)).as_py()
+            check_limit(self._limit, n_values, self._source)
 
 
 def natural_order(names: pa.Array) -> np.ndarray:
@@ -101,7 +96,8 @@ def assemble(starts: np.ndarray, items: Column, rows: pd.Index | None = None) ->
     ones = np.ones(len(items.codes), bool) if is_item.all() else is_item[items.codes]
     shape = len(starts) - 1, max(len(order), 1)
     matrix = sparse.csr_array((ones, position[items.codes], narrowed(starts)), shape)
-    matrix.eliminate_zeros()
+    if not is_item.all():
+        matrix.eliminate_zeros()
     matrix.sum_duplicates()
     matrix.resize(shape[0], len(order))
     return Transactions(matrix, items.values.take(order).to_pylist(), rows)

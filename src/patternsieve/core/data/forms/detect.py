@@ -7,7 +7,7 @@ from pathlib import Path
 from patternsieve.core.data.dataset import Reading
 from patternsieve.core.data.files import open_bytes, suffix_of
 from patternsieve.core.data.forms.baskets import read_baskets
-from patternsieve.core.data.forms.headings import listed, names_an_id, with_role
+from patternsieve.core.data.forms.headings import MOST_LONG_COLUMNS, listed, names_an_id, with_role
 from patternsieve.core.data.forms.layout import find_layout
 from patternsieve.core.data.forms.long import item_candidates, order_candidates, read_long
 from patternsieve.core.data.forms.samples import ENOUGH_ROWS, in_runs, mostly_flags
@@ -23,6 +23,7 @@ _SUFFIXES = {
     "matrix": (".mtx", ".npz", ".npy"),
     "workbook": (".xlsx", ".xlsm", ".xlsb", ".xls", ".ods"),
     "parquet": (".parquet", ".pq"),
+    "other": (".arff", ".json", ".jsonl", ".rds", ".rdata", ".sav", ".dta", ".pkl", ".h5", ".tar"),
 }
 _OPENINGS = {
     "vcf": (b"##fileformat=VCF", b"BCF\x02"),
@@ -35,14 +36,15 @@ _OPENINGS = {
 
 def container_of(path: Path) -> str:
     """One of vcf, plink, matrix, workbook, parquet and text."""
-    for container, suffixes in _SUFFIXES.items():
-        if suffix_of(path) in suffixes:
-            return container
-    with open_bytes(path) as stream:
-        opening = stream.read(64)
-    container = next((key for key, marks in _OPENINGS.items() if opening.startswith(marks)), "text")
+    container = next((key for key, ends in _SUFFIXES.items() if suffix_of(path) in ends), None)
+    if container is None:
+        with open_bytes(path) as stream:
+            start = stream.read(64)
+        container = next(
+            (key for key, marks in _OPENINGS.items() if start.startswith(marks)), "text"
+        )
     if container == "other":
-        raise InputError(f"{path} is a web page, PDF, XML or JSON, not a form that can be read")
+        raise InputError(f"{path} is a web page or another program's format; save the data as CSV")
     if container == "pointer":
         raise InputError(f"{path} is a Git LFS pointer, not the data; run git lfs pull")
     return container
@@ -69,7 +71,9 @@ def open_table(path: Path, options: ReadOptions) -> Table:
 
 def read_rows(path: Path, options: ReadOptions, apart: Sequence[str]) -> Reading:
     """Read text, a workbook or Parquet, holding back the columns named in `apart`."""
-    if not options.form and (options.order_columns or options.item_column):
+    if not options.form and (
+        options.order_columns or options.item_column or options.item_separator
+    ):
         options = replace(options, form="long")
     if container_of(path) == "parquet":
         from patternsieve.core.data.forms.parquet import ParquetTable, read_lists
@@ -91,19 +95,20 @@ def read_rows(path: Path, options: ReadOptions, apart: Sequence[str]) -> Reading
 
 def _is_long(table: Table, options: ReadOptions) -> bool:
     names, sample = table.names, table.sample
-    if options.id_column or (mostly_flags(sample[1:]) and len(names) > 3):
+    if options.id_column or len(names) > MOST_LONG_COLUMNS:
         return False
     order, items = order_candidates(names), item_candidates(names)
     keys = list(zip(*(sample[column] for column in order), strict=True))
     repeats = len(set(keys)) < len(keys)
     is_numbered = bool(with_role(names, "order"))
-    if order and items:
-        # A table of customers may well have a column "product", but then no customer repeats.
-        n_spare = len(names) - len(order) - len(with_role(names, "quantity"))
-        if repeats or is_numbered or n_spare <= 2:
-            return True
+    if len(names) > 3 and mostly_flags(sample) and not (items and repeats):
+        return False
+    # A table of customers may well have a column "product", but then no customer repeats.
+    n_spare = len(names) - len(order) - len(with_role(names, "quantity"))
+    if items and (len(names) == 2 or (order and (repeats or is_numbered or n_spare <= 2))):
+        return True
     first_runs = (names_an_id(names[0]) or len(names) <= 3) and in_runs(sample[0])
-    if not first_runs and not (is_numbered and repeats and len(set(keys)) > ENOUGH_ROWS):
+    if not first_runs and not (is_numbered and ENOUGH_ROWS < len(set(keys)) < 0.7 * len(keys)):
         return False
     raise InputError(
         f"{table.path} may hold one line per order and item, or one per row: set "

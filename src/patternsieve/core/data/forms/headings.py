@@ -6,10 +6,12 @@ from collections.abc import Sequence
 from patternsieve.core.data.options import suggestion
 from patternsieve.core.errors import InputError
 
+MOST_LONG_COLUMNS = 500  # among more columns, no order and item are looked for
+
 _ID = "(id|no|nr|num|number|code|key)"
 _THING = "(item|product|article|stock|sku)"
 # Each pattern is matched against a whole name, in lower case and without punctuation.
-ROLES = {
+_ROLES = {
     "order": f"(order|invoice|transaction|trans|txn|basket|receipt|bill|ticket|cart){_ID}?|tid",
     "customer": f"(customer|member|user|client|household){_ID}?",
     "date": "(order|invoice|transaction|purchase)?(date|datetime|timestamp)|day",
@@ -29,7 +31,7 @@ def with_role(names: Sequence[str], *roles: str) -> list[int]:
     """The positions of the columns that have the first of these roles that any column has."""
     plain_names = [plain(name) if len(name) < 30 else "-" for name in names]
     for role in roles:
-        matches = re.compile(ROLES[role]).fullmatch
+        matches = re.compile(_ROLES[role]).fullmatch
         if found := [column for column, name in enumerate(plain_names) if matches(name)]:
             return found
     return []

@@ -5,7 +5,13 @@ from collections import Counter
 from typing import NamedTuple
 
 from patternsieve.core.data.forms.cells import split_block
-from patternsieve.core.data.forms.headings import listed, numbered, with_role
+from patternsieve.core.data.forms.headings import (
+    MOST_LONG_COLUMNS,
+    listed,
+    names_an_id,
+    numbered,
+    with_role,
+)
 from patternsieve.core.data.forms.samples import (
     ENOUGH_ROWS,
     SAMPLE_ROWS,
@@ -57,7 +63,7 @@ def find_layout(text: Text, options: ReadOptions, *, is_table: bool = False) -> 
     if options.header:
         has_header = options.header == "present"
     elif is_table:
-        has_header = _is_header(header, body) or _has_named(header, options)
+        has_header = (bool(body) and _is_header(header, body)) or _has_named(header, options)
     else:
         place = None if top else text.at(lines[0])
         has_header = heads_baskets or (form is None and _heads_a_table(header, body, place))
@@ -72,7 +78,9 @@ def _has_named(row: list[str], options: ReadOptions) -> bool:
     """Whether the row names a column that the user named, or those of the long form."""
     named = {*options.order_columns, options.item_column, options.id_column, options.label_column}
     return any(name and not name.isdecimal() and name in row for name in named) or bool(
-        len(row) < 200 and with_role(row, "order", "customer") and with_role(row, "code", "name")
+        len(row) <= MOST_LONG_COLUMNS
+        and with_role(row, "order", "customer")
+        and with_role(row, "code", "name")
     )
 
 
@@ -158,7 +166,9 @@ def _heads_a_table(header: list[str], body: Rows, place: str | None) -> bool:
         return True
     is_widest = all(len(trimmed(row)) <= len(header) for row in body)
     is_even = is_regular(body)
-    if not body or not _is_header(header, body):
+    if not body:
+        return len(header) > 1 and bool(header[0]) and names_an_id(header[0])
+    if not _is_header(header, body):
         return False
     if _is_typed(header, body):
         return is_even or (is_widest and place is not None)

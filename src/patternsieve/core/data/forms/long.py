@@ -11,9 +11,11 @@ import pyarrow.compute as pc
 from scipy import sparse
 
 from patternsieve.core.data.dataset import Reading
-from patternsieve.core.data.forms.columns import Column, assemble
+from patternsieve.core.data.forms.cells import tidied
+from patternsieve.core.data.forms.columns import Column, assemble, narrowed
 from patternsieve.core.data.forms.headings import find_column, listed, with_role
 from patternsieve.core.data.forms.limits import check_limit
+from patternsieve.core.data.forms.samples import ENOUGH_ROWS
 from patternsieve.core.data.forms.tables import Table
 from patternsieve.core.data.forms.values import numbers_in
 from patternsieve.core.data.options import ReadOptions, spelled
@@ -61,11 +63,16 @@ def read_long(table: Table, options: ReadOptions, apart: Sequence[str]) -> Readi
 
     orders, rows = _orders([columns[at] for at in roles.order])
     check_limit("rows", len(rows), str(table.path))
+    if len(rows) == len(orders) >= ENOUGH_ROWS and not options.form:
+        raise InputError(
+            f"{table.path} has one line for every order; set {spelled('item_separator')} if "
+            f"{table.names[roles.item]!r} holds lists, or else {spelled('form')} to table or long"
+        )
     items = codes = columns[roles.item]
     if roles.name is not None:
         items = Column(codes.codes, _commonest_names(codes, columns[roles.name]))
-    data = _grouped(orders, items, rows)
-    if roles.name is not None:
+    data = _grouped(orders, items, rows, options.item_separator)
+    if roles.name is not None and not options.item_separator:
         code_of = pd.Series(codes.values, pd.Index(items.values, dtype="str"), "str")
         data.annotations = pd.DataFrame({"code": code_of[data.items]})
     found = {name: _per_order(table, at, columns[at], orders, rows) for name, at in held.items()}
@@ -114,8 +121,11 @@ def _purchases(table: Table, roles: Roles, columns: dict[int, Column]) -> np.nda
     codes, values = columns[roles.quantity]
     # Only the sign matters, so either decimal mark will do, and zeros may pad the number.
     unpadded = pc.replace_substring_regex(values, r"^([-+]?)0+(\d)", r"\1\2")
+    # Accountants write -2 as (2) or 2-.
+    unpadded = pc.replace_substring_regex(unpadded, r"^(?:\((.*)\)|(.*)-|−(.*))$", r"-\1\2\3")
     amounts = np.fmax(numbers_in(unpadded, "."), numbers_in(unpadded, ","))
-    unreadable = np.isnan(amounts)[codes] & ~columns[roles.item].holds("")
+    is_blank = columns[roles.item].holds("") & columns[roles.quantity].holds("")
+    unreadable = np.isnan(amounts)[codes] & ~is_blank
     if unreadable.any():
         value = values[codes[unreadable.argmax()]].as_py()
         raise InputError(
@@ -140,10 +150,21 @@ def _orders(keys: list[Column]) -> tuple[np.ndarray, pd.Index]:
     return codes.astype(np.int32, copy=False), pd.Index(names, dtype="str")
 
 
-def _grouped(orders: np.ndarray, items: Column, rows: pd.Index) -> Transactions:
-    ones = np.ones(len(orders), bool)
-    matrix = sparse.csr_array((ones, (orders, items.codes)), (len(rows), len(items.values)))
-    return assemble(matrix.indptr, Column(matrix.indices, items.values), rows)
+def _grouped(
+    orders: np.ndarray, items: Column, rows: pd.Index, separator: str | None
+) -> Transactions:
+    # Transposing a one-row matrix is a counting sort of its values by their columns.
+    one_row = items.codes, orders, narrowed(np.array([0, len(orders)]))
+    by_order = sparse.csr_array(one_row, (1, len(rows))).tocsc()
+    if not separator:
+        return assemble(by_order.indptr, Column(by_order.data, items.values), rows)
+    lists = pc.split_pattern(items.values, separator).take(by_order.data)
+    codes, written = Column.of(lists.values)
+    # pandas writes a list as ['a', 'b'].
+    is_python = pc.all(pc.match_like(items.values, "[%]")).as_py()
+    names = Column.of(tidied(pc.utf8_trim(written, " []'\"") if is_python else written))
+    starts = lists.offsets.to_numpy()[by_order.indptr]
+    return assemble(starts, Column(names.codes[codes], names.values), rows)
 
 
 def _commonest_names(codes: Column, names: Column) -> pa.Array:

@@ -65,7 +65,8 @@ class ParquetTable(Table):
                 raw = self.as_text(pa.concat_arrays(batch))
             else:
                 raw = pa.concat_arrays([self.as_text(cells) for cells in batch])
-            offsets = {column: place * len(rows) for place, column in enumerate(columns)}
+            offsets = np.zeros(len(self.names), np.int64)
+            offsets[list(columns)] = np.arange(len(columns)) * len(rows)
             yield Grid(raw, rows, offsets, n_rows + 1 + rows)
             n_rows += len(rows)
 

@@ -50,7 +50,7 @@ def meant_as_flags(cells: Sequence[str]) -> bool:
 
 
 def mostly_flags(columns: Sequence[Sequence[str]]) -> bool:
-    filled = [cells for cells in columns if any(cells)]
+    filled = [cells for cells in columns[:: 1 + len(columns) // 200] if any(cells)]
     return 2 * sum(map(meant_as_flags, filled)) > len(filled)
 
 

@@ -1,5 +1,6 @@
 """Files of named columns, streamed a block of rows at a time."""
 
+import codecs
 import re
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterator, Sequence
@@ -25,7 +26,7 @@ class Grid(NamedTuple):
 
     raw: pa.Array
     row_starts: np.ndarray
-    offsets: dict[int, int]
+    offsets: np.ndarray
     lines: np.ndarray
 
     def cells(self, column: int) -> pa.Array:
@@ -38,6 +39,7 @@ class Table(ABC):
     sample: list[tuple[str, ...]]  # the first cells of each column
     clean: Callable[[pa.Array], pa.Array]
     zero: str  # a cell of 0 as `Grid.raw` most often has it
+    has_header = True
     usual_decimal = "."
     line_word = "line"
 
@@ -97,7 +99,7 @@ class Table(ABC):
 class TextTable(Table):
     def __init__(self, text: Text, layout: Layout) -> None:
         self._text, self._layout = text, layout
-        self.path, self.clean = text.path, unquoted
+        self.path, self.clean, self.has_header = text.path, unquoted, bool(layout.header)
         self.zero = "0 " if layout.separator == " " else "0\n"
         self.usual_decimal = "," if layout.separator == ";" else "."
         self.sample = columns_of(layout.sample)
@@ -110,7 +112,7 @@ class TextTable(Table):
             raise InputError(f"{self.path} holds only empty cells")
 
     def _grids(self, columns: Sequence[int]) -> Iterator[Grid]:
-        offsets = {column: column for column in columns}
+        offsets = np.arange(len(self.names))
         last: tuple[Cells, int] | None = None
         for cells in split_text(self._text, self._layout.separator, self._layout.first_line):
             rows = self._data_rows(cells)
@@ -122,17 +124,18 @@ class TextTable(Table):
 
     def _data_rows(self, cells: Cells) -> np.ndarray:
         """All rows but blank ones, and the header where joining files has repeated it."""
-        widths, width = cells.widths, len(self.names)
-        rows = np.flatnonzero(widths)
-        firsts = cells.raw.take(cells.starts[rows])
-        name = self.names[0]
-        telltales = pa.array(["\n", '""\n', f"{name}\n", f'"{name}"\n', f"\ufeff{name}\n"])
-        is_odd = pc.is_in(firsts, telltales).to_numpy(zero_copy_only=False)
-        odd = rows[is_odd | (widths[rows] < width)]
+        widths, width, name = cells.widths, len(self.names), self.names[0]
         keep = widths > 0
-        keep[odd] = _holds_text(cells, odd, 0)
-        if self._layout.header and name:
-            for row in rows[is_odd & (pc.binary_length(firsts).to_numpy() > 1) & keep[rows]]:
+        # A quick look at how each row begins leaves few to look at in full.
+        rows = np.flatnonzero(keep)
+        first, second = cells.opening_bytes(rows)
+        first = np.where(first == ord('"'), second, first)
+        may_be_blank = rows[(first <= ord('"')) | (widths[rows] < width)]
+        keep[may_be_blank] = _holds_text(cells, may_be_blank, 0)
+        if self.has_header and name:
+            alike = rows[(first == name.encode()[0]) | (first == codecs.BOM_UTF8[0])]
+            firsts = pc.utf8_ltrim(unquoted(cells.raw.take(cells.starts[alike])), "\ufeff")
+            for row in alike[pc.equal(firsts, name).to_numpy(zero_copy_only=False)]:
                 keep[row] = cells.rows(row, row + 1)[0][1:width] != self.names[1:]
         overlong = np.flatnonzero(widths > width)
         misfits = np.append(
@@ -148,7 +151,7 @@ class TextTable(Table):
         return np.flatnonzero(keep)
 
     def _refuse_totals(self, cells: Cells, row: int) -> None:
-        for cell, sample in zip(cells.rows(row, row + 1)[0], self.sample, strict=False):
+        for cell, sample in zip(cells.rows(row, row + 1)[0], self.sample[:20], strict=False):
             is_total = re.fullmatch(r"((grand )?totals?|sum):?", cell, re.IGNORECASE)
             if is_total and cell not in sample[:-1]:
                 raise InputError(f"{self.at(cells.lines[row])} is a row of totals; delete it")

@@ -7,14 +7,17 @@ from contextlib import closing
 from functools import cached_property
 from pathlib import Path
 
+import numpy as np
+
 from patternsieve.core.data.files import open_bytes
 from patternsieve.core.data.forms.limits import check_limit
 from patternsieve.core.data.options import spelled
 from patternsieve.core.errors import InputError
 
-BLOCK_SIZE = 2**21
+BLOCK_SIZE = 2**20
 _HEAD_SIZE = 2**17
 _HEAD_LINES = 30
+_LARGE_HEAD = 2**21  # past this, three lines must do
 
 
 class Text:
@@ -39,8 +42,8 @@ class Text:
         with closing(self.blocks(_HEAD_SIZE)) as blocks:
             for block in blocks:
                 head += block
-                wanted = _HEAD_LINES if len(head) < BLOCK_SIZE else 3
-                if head.count(b"\n") >= wanted and (head.strip() or len(head) > BLOCK_SIZE):
+                wanted = _HEAD_LINES if len(head) < _LARGE_HEAD else 3
+                if head.count(b"\n") >= wanted and (head.strip() or len(head) > _LARGE_HEAD):
                     return head
         if not head.strip():
             raise InputError(f"{self.path} is empty")
@@ -62,7 +65,7 @@ class Text:
                 cut = data.rfind(b"\n") + 1
                 block, rest = data[:cut], data[cut:]
                 to_skip = self.skip_rows - n_lines
-                n_lines += block.count(b"\n")
+                n_lines += int(np.count_nonzero(np.frombuffer(block, np.uint8) == ord("\n")))
                 if to_skip > 0:
                     block = block.split(b"\n", to_skip)[-1]
                 if block:

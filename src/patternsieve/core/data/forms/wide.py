@@ -117,14 +117,14 @@ class _FlagBlocks:
     """Keeps the ones of each block, so that no dense rows × items array is ever held."""
 
     def __init__(self, table: Table, columns: list[int]) -> None:
-        self._table, self._columns = table, columns
+        self._table, self._columns = table, np.array(columns, np.int64)
         self._blocks: list[sparse.csr_array] = []
         self._n_missing = 0
 
     def add(self, grid: Grid) -> None:
-        if not self._columns:
+        if not len(self._columns):
             return
-        positions = grid.row_starts[:, None] + [grid.offsets[at] for at in self._columns]
+        positions = grid.row_starts[:, None] + grid.offsets[self._columns]
         is_other = pc.not_equal(grid.raw, self._table.zero).to_numpy(zero_copy_only=False)
         others = np.flatnonzero(is_other[positions])
         codes, raw = Column.of(grid.raw.take(positions.ravel()[others]))

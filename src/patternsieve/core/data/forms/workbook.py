@@ -32,7 +32,9 @@ def _chosen_sheet(path: Path, workbook: CalamineWorkbook, wanted: str | None) ->
         return workbook.get_sheet_by_name(str(wanted), load_merged_cells=False)
     if wanted is None:
         sheets = [workbook.get_sheet_by_name(name, load_merged_cells=False) for name in names]
-        filled = [sheet for sheet in sheets if sheet.height] or sheets[:1]
+        # A sheet of one column or one row is a note.
+        filled = [sheet for sheet in sheets if min(sheet.height, sheet.width) > 1]
+        filled = filled or [sheet for sheet in sheets if sheet.height] or sheets[:1]
         if len(filled) == 1:
             return filled[0]
         names = [sheet.name for sheet in filled]

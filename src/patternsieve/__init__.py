@@ -18,6 +18,7 @@ HOMES = {
     "LimitError": "patternsieve.core.errors",
     "Search": "patternsieve.core.refinement.estimator",
     "Slim": "patternsieve.core.baselines.slim",
+    "Study": "patternsieve.core.data.dataset",
     "Transactions": "patternsieve.core.data.transactions",
     "WestfallYoung": "patternsieve.core.significance.estimator",
     "description_length": "patternsieve.core.refinement.encoding",

@@ -11,7 +11,7 @@ from patternsieve.core.settings import thread_count
 from patternsieve.core.store import Result
 
 
-def mine(method: str, model: Any, data: Transactions) -> Result:
+def mine(method: str, model: Any, data: Any) -> Result:
     """Fit `model`, which finds a small set of patterns that describes the data."""
     record = _fit(method, model, data)
     return Result(
@@ -58,8 +58,8 @@ def summary(record: Record) -> str:
             f"the data in {share:.1%} of the bits that its single items need."
         )
     return (
-        f"Found {record['n_significant']:,} significant patterns in {record['seconds']:.2f} s, at a "
-        f"threshold of {record['threshold']:.3g}. Of the {record['n_patterns']:,} listed, the "
+        f"Found {record['n_significant']:,} significant patterns in {record['seconds']:.2f} s, at "
+        f"a threshold of {record['threshold']:.3g}. Of the {record['n_patterns']:,} listed, the "
         f"first {record['n_improving']:,} improve on their parts."
     )
 

@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Sequence
 from pathlib import Path
 from tempfile import TemporaryDirectory
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -58,7 +59,8 @@ def _read(spec: Spec, chromosomes: Sequence[str], archive: Path) -> Study:
     if chromosomes:
         from patternsieve.core.data.genomes import merge_chromosomes
 
-        return _labelled(merge_chromosomes([read_archive(part).data for part in chromosomes]), spec)
+        parts: list[Any] = [read_archive(part).data for part in chromosomes]
+        return _labelled(merge_chromosomes(parts), spec)
     if "generator" in spec:
         return generate(spec["generator"], spec["seed"])
     if spec["kind"] == "instacart":

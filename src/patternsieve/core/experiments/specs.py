@@ -101,7 +101,7 @@ def _own(name: str, config: Config) -> Spec:
 
 def _public(entry: Spec, config: Config) -> Spec:
     keys = as_names(entry["file"])
-    spec = entry | {
+    spec: Spec = entry | {
         "origin": "sample" if entry["sample"] else "real",
         "files": [download_path(key, config) for key in keys],
         "downloads": [*keys, *as_names(entry.get("labels")), *as_names(entry.get("genes"))],

@@ -6,14 +6,15 @@ from pathlib import Path
 import pandas as pd
 
 from patternsieve.core.experiments.trials import Trial, job_record, replicates
-from patternsieve.core.records import FINISHED, StrPath, read_record
+from patternsieve.core.records import FINISHED, Record, StrPath, read_record
 from patternsieve.core.store import Result, write_result
 
 
 def run_on_batch(trial: Trial, folder: StrPath, output: StrPath) -> None:
     """Store all the patterns in one table, where `run` is a position in the record's `runs`."""
     cases = read_record(Path(folder, "planted.json"))["cases"]
-    runs, found = [], []
+    runs: list[Record] = []
+    found: list[tuple[int, tuple]] = []
     with trial.supervisor() as supervisor:
         for _, group in groupby(cases, lambda case: case["point"]):
             names = [case["archive"] for case in group]

@@ -27,12 +27,12 @@ def kernel(function: Callable[..., Any] | None = None, /, **options: Any) -> Any
     if function is None:
         return partial(kernel, **options)
     # numba reads this setting as it decorates; other libraries must not inherit ours.
-    previous = numba.config.CACHE_DIR  # type: ignore[attr-defined]
-    numba.config.CACHE_DIR = str(_cache_folder(function.__module__))  # type: ignore[attr-defined]
+    previous = numba.config.CACHE_DIR
+    numba.config.CACHE_DIR = str(_cache_folder(function.__module__))
     try:
         return numba.njit(cache=True, nogil=True, **_COMMON, **options)(function)
     finally:
-        numba.config.CACHE_DIR = previous  # type: ignore[attr-defined]
+        numba.config.CACHE_DIR = previous
 
 
 def subroutine(function: Callable[..., Any] | None = None, /, **options: Any) -> Any:

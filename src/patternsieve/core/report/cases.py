@@ -50,8 +50,10 @@ def leading_patterns(table: pd.DataFrame, count: int) -> Iterator[tuple[str, Any
     found = table[table["status"] == FINISHED]
     for method in in_order(found["method"]):
         own = found[found["method"] == method]
-        title = f"{METHODS[method].title}: {min(count, len(own))} of {len(own):,} patterns"
-        yield title, look(method)["color"], own.head(count)
+        used = own[own["share_of_rows"] > 0]
+        shown = (used if len(used) else own).head(count)
+        title = f"{METHODS[method].title}: {len(shown)} of {len(own):,} patterns"
+        yield title, look(method)["color"], shown
 
 
 def dataset_title(table: pd.DataFrame) -> str:

@@ -75,8 +75,9 @@ FIGURES = {
     ),
     "chance_overlap": Exhibit(
         "BinaPs A.2: how often planted patterns co-occur by chance",
-        "The paper's bound on the chance that a pattern co-occurs significantly (Fisher's test at "
-        "0.01) with one of 99 others, each planted in 5% of the rows.",
+        "Two patterns are each planted in 50 of 1,000 rows. Left: the overlap at which Fisher's "
+        "test passes 0.01. Right: the bound on the chance that a pattern overlaps so far with one "
+        "of 99 others, marked at the 8 rows that the paper takes to be significant.",
         "calculation", "chance_overlap", {},
     ),
     "case_blocks": Exhibit(

@@ -1,43 +1,44 @@
-"""The calculation in the BinaPs paper's A.2, for a range of row counts."""
+"""The calculation in the BinaPs paper's A.2."""
 
 from collections.abc import Sequence
 
-import numpy as np
 import pandas as pd
 from matplotlib.figure import Figure
-from scipy.stats import hypergeom
+from scipy.stats import fisher_exact, hypergeom
 
 from patternsieve.core.records import FINISHED
-from patternsieve.core.report.style import BLUE, RED, panels, plain_numbers
+from patternsieve.core.report.style import BLUE, GREY, RED, panels, plain_numbers
 
-_OTHER_PATTERNS, _FREQUENCY, _LEVEL, _PAPERS_ROWS = 99, 0.05, 0.01, 1000
+_ROWS, _SUPPORT, _OTHER_PATTERNS, _LEVEL, _PAPERS_OVERLAP = 1000, 50, 99, 0.01, 8
 
 
 def tabulate(sources: Sequence[str]) -> pd.DataFrame:
-    return pd.DataFrame(map(_overlap, range(200, 10_001, 200))).assign(status=FINISHED, reason=None)
+    table = pd.DataFrame({"overlap": range(4, 13)})
+    table["fisher_p"] = table["overlap"].map(_p_value)
+    table["bound"] = _OTHER_PATTERNS * hypergeom.sf(table["overlap"] - 1, _ROWS, _SUPPORT, _SUPPORT)
+    least = table.loc[table["fisher_p"] < _LEVEL, "overlap"].min()
+    return table.assign(least_overlap=least, status=FINISHED, reason=None)
 
 
-def _overlap(rows: int) -> dict[str, float]:
-    support = round(_FREQUENCY * rows)
-    # Fisher's one-sided p-value of sharing 0, 1, 2 … rows.
-    tails = hypergeom.sf(np.arange(support + 1) - 1, rows, support, support)
-    least = int(np.argmax(tails < _LEVEL))
-    return {"rows": rows, "least_overlap": least, "bound": _OTHER_PATTERNS * tails[least]}
+def _p_value(both: int) -> float:
+    one = _SUPPORT - both
+    return fisher_exact([[both, one], [one, _ROWS - both - 2 * one]]).pvalue
 
 
 def draw(table: pd.DataFrame) -> Figure:
     figure, axes = panels(1, 2, 2.7)
-    paper = table[table["rows"] == _PAPERS_ROWS].iloc[0]
-    labels = {
-        "least_overlap": "Least significant overlap (rows)",
-        "bound": "Bound on the chance of one",
+    columns = {
+        "fisher_p": ("Fisher's p-value", table["least_overlap"].iloc[0]),
+        "bound": (f"{_OTHER_PATTERNS} × the chance of this or more", _PAPERS_OVERLAP),
     }
-    for ax, (column, label) in zip(axes, labels.items(), strict=True):
-        ax.plot(table["rows"], table[column], color=BLUE, marker=".")
-        ax.plot(_PAPERS_ROWS, paper[column], color=RED, marker="s")
-        ax.annotate(f"{paper[column]:.3g} at {_PAPERS_ROWS:,} rows", (_PAPERS_ROWS, paper[column]),
-                    (8, -8), textcoords="offset points", color=RED)  # fmt: skip
-        ax.set(xlabel="Rows", ylabel=label, ylim=(0, None))
+    for ax, (column, (label, marked)) in zip(axes, columns.items(), strict=True):
+        values = table.set_index("overlap")[column]
+        ax.semilogy(values, color=BLUE, marker="o")
+        ax.plot(marked, values[marked], color=RED, marker="s")
+        note = f"{values[marked]:.3g} at {marked} rows"
+        ax.annotate(note, (marked, values[marked]), (6, 5), textcoords="offset points", color=RED)
+        ax.set(xlabel=f"Rows shared by two patterns, of {_ROWS:,}", ylabel=label)
         ax.grid(axis="y")
-        plain_numbers(ax.xaxis)
+        plain_numbers(ax.yaxis)
+    axes[0].axhline(_LEVEL, color=GREY, linestyle="--", linewidth=1)
     return figure

@@ -1,12 +1,14 @@
 """The leading patterns of genotypes, by gene, position and phase."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import Any
 
 import numpy as np
 import pandas as pd
+from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
+from matplotlib.ticker import MaxNLocator
 from natsort import natsorted
 
 from patternsieve.core.data.transactions import Transactions
@@ -25,7 +27,7 @@ def tabulate(sources: Sequence[str]) -> pd.DataFrame:
 def _describe(data: Transactions, columns: list[int]) -> dict[str, Any]:
     if data.annotations is None:
         raise InputError("the case study of genomes needs a dataset of genotypes")
-    variants = data.annotations.iloc[columns]
+    variants = data.annotations.iloc[sorted(columns)]
     genes = {gene for names in variants["genes"].dropna() for gene in names.split(",") if gene}
     span = np.ptp(variants["position"]) if variants["chromosome"].nunique() == 1 else np.inf
     spots = variants[["chromosome", "position", "genotype"]].astype(str).agg(":".join, axis=1)
@@ -39,30 +41,41 @@ def _describe(data: Transactions, columns: list[int]) -> dict[str, Any]:
 def draw(table: pd.DataFrame) -> Figure:
     methods = list(leading_patterns(table, 12))
     marks = [_marks(patterns) for *_, patterns in methods]
-    chromosomes = natsorted(pd.concat(marks)["chromosome"].unique())
-    longest = pd.concat(marks)["position"].max()
     counts = [len(patterns) for *_, patterns in methods]
     height = 1.5 + 0.2 * (sum(counts) + len(counts))
-    figure, axes = panels(len(methods), 1, height, sharex=True, height_ratios=counts)
-    for ax, (title, _, patterns), spots in zip(axes, methods, marks, strict=True):
-        x = spots["position"] / 1e6
-        if len(chromosomes) > 1:
-            x = spots["chromosome"].map(chromosomes.index) + 0.9 * spots["position"] / longest
-            ax.set_xticks(range(len(chromosomes)), chromosomes)
+    figure, axes = panels(len(methods), 2, height, sharex="col", sharey="row", height_ratios=counts)
+    places, phases = axes[::2], axes[1::2]
+    place_of = _position_axis(places[-1], pd.concat(marks))
+    for left, right, (title, _, patterns), spots in zip(
+        places, phases, methods, marks, strict=True
+    ):
+        left.scatter(place_of(spots), spots["row"], s=40, color=GREY, marker="|")
+        in_turn = spots.groupby("row").cumcount() + 1
         for genotype, some in spots.groupby("genotype"):
             colour, marker = _PHASES.get(genotype, (GREY, "s"))
-            ax.scatter(x[some.index], some["row"], s=14, color=colour, marker=marker, linewidth=0)
-        names = [shortened(genes or "no gene", 44) for genes in patterns["genes"]]
-        ax.set_yticks(range(len(names)), names, fontsize=7)
-        ax.set_ylim(len(names) - 0.5, -0.5)
-        ax.set_title(title, loc="left")
-        ax.grid()
-    one = f"Position on chromosome {chromosomes[0]} (Mb)"
-    axes[-1].set_xlabel(one if len(chromosomes) == 1 else "Chromosome, and position along it")
+            right.scatter(in_turn[some.index], some["row"], s=20, color=colour, marker=marker, lw=0)
+        names = [shortened(genes or "no gene", 36) for genes in patterns["genes"]]
+        left.set_yticks(range(len(names)), names, fontsize=7)
+        left.set_ylim(len(names) - 0.5, -0.5)
+        left.set_title(title, loc="left")
+        left.grid()
+    phases[-1].set_xlabel("Variant, in order of position")
+    phases[-1].xaxis.set_major_locator(MaxNLocator(5, integer=True))
     handles = [Line2D([], [], ls="", color=c, marker=m, label=p) for p, (c, m) in _PHASES.items()]
     figure.legend(handles=handles, title="Genotype", loc="outside right center")
     figure.suptitle(dataset_title(table))
     return figure
+
+
+def _position_axis(ax: Axes, spots: pd.DataFrame) -> Callable[[pd.DataFrame], pd.Series]:
+    """Label the axis, and return the function that places variants on it."""
+    chromosomes, longest = natsorted(spots["chromosome"].unique()), spots["position"].max()
+    if len(chromosomes) == 1:
+        ax.set_xlabel(f"Position on chromosome {chromosomes[0]} (Mb)")
+        return lambda some: some["position"] / 1e6
+    ax.set_xticks(range(len(chromosomes)), chromosomes, fontsize=6)
+    ax.set_xlabel("Chromosome, and position along it")
+    return lambda some: some["chromosome"].map(chromosomes.index) + 0.9 * some["position"] / longest
 
 
 def _marks(patterns: pd.DataFrame) -> pd.DataFrame:

@@ -30,20 +30,20 @@ def draw(table: pd.DataFrame) -> Figure:
         table.loc[table["part"] == part, items].to_numpy()
         for part in ("database", "weights", "connections")
     )
-    figure, (left, middle, right) = panels(1, 3, 2.9, width_ratios=[1, 1.35, 1.5])
-    _draw_matrix(left, database, items, "{:.0f}")
+    figure, (left, middle, right) = panels(1, 3, 2.9, width_ratios=[1, 1.1, 1.5])
+    _draw_matrix(left, database, items)
     left.set(title="Database (distinct rows)", ylabel="Row")
-    _draw_matrix(middle, weights, items, "{:.2f}")
+    _draw_matrix(middle, weights, items)
     middle.set(title="Trained weights", ylabel="Neuron")
     _draw_network(right, connections > 0, items)
     return figure
 
 
-def _draw_matrix(ax: Axes, values: np.ndarray, items: list[str], form: str) -> None:
+def _draw_matrix(ax: Axes, values: np.ndarray, items: list[str]) -> None:
     ax.imshow(values, cmap="Blues", vmin=0, vmax=1.15, aspect="auto")
     for (row, column), value in np.ndenumerate(values):
-        ax.text(column, row, form.format(value).replace("0.", ".").replace("1.00", "1"), fontsize=6.5,
-                ha="center", va="center", color="white" if value > 0.6 else "black")  # fmt: skip
+        label, colour = f"{value:.1f}".strip("0").rstrip(".") or "0", "w" if value > 0.6 else "k"
+        ax.text(column, row, label, fontsize=6.5, ha="center", va="center", color=colour)
     ax.set_xticks(range(len(items)), items)
     ax.set_yticks(range(len(values)), [str(row + 1) for row in range(len(values))])
     ax.set_xlabel("Item")

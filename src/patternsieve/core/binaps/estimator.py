@@ -134,4 +134,8 @@ class BinaPs(PatternMiner):
             from patternsieve.core.binaps.torch_step import TorchStep
 
             return TorchStep(data, batch_size, device)
+        if device != "cpu":
+            from patternsieve.core.binaps.cuda_step import CudaStep
+
+            return CudaStep(data, batch_size, device)
         return CpuStep(data, batch_size, crew)

@@ -17,12 +17,15 @@ from patternsieve.core.binaps.growth_kernels import (
     find_companions,
 )
 from patternsieve.core.binaps.network import Neuron
+from patternsieve.core.binaps.screening import paired_items
 from patternsieve.core.data.transactions import Transactions
 
 # The sample has this many ones, unless that would give it too few rows.
 SAMPLE_ONES, SAMPLE_ROWS = 2**22, 4096
 # A probe reads about this many ones, within these numbers of rows.
 PROBE_ONES, PROBE_ROWS = 2**17, (64, 255)
+# If probing every item would read more ones than this, the items are screened first.
+SCREENING_ONES = 2**32
 # Items probed side by side. It is fixed, so that the thread count cannot change a result.
 WAVE = 64
 
@@ -49,6 +52,8 @@ class Growth:
         # Short probes would spend their time waiting for the GIL.
         self.threads = crew.size if probe_rows * row_length > PROBE_ONES / 8 else 1
         self.probes = [_probe(probe_rows, n_items) for _ in range(self.threads)]
+        ones_to_read = np.minimum(np.diff(by_item.indptr), probe_rows).sum() * row_length
+        self.is_promising = ones_to_read < SCREENING_ONES or paired_items(self.sample, crew)
 
     def retire(self, neurons: list[Neuron]) -> list[Neuron]:
         """Keep the neurons that explain something which no larger one does."""
@@ -68,7 +73,7 @@ class Growth:
         neurons = self.retire(neurons)
         unexplained = self.sample.n_unexplained
         is_due = (unexplained >= MIN_ROWS) & (3 * abs(unexplained - barren) > barren)
-        waiting = np.flatnonzero(is_due)
+        waiting = np.flatnonzero(is_due & self.is_promising)
         waiting = waiting[np.argsort(-unexplained[waiting], kind="stable")]
         at_start = unexplained.copy()
         for first in range(0, len(waiting), WAVE):

@@ -109,7 +109,7 @@ def find_companions(sample: Sample, item: int, probe: Probe) -> int:
 
 @subroutine(_nrt=False)
 def _count_companions(sample: Sample, probe: Probe, n_rows: int, least_share: float) -> int:
-    """List the items that the probe's rows hold too often for chance, among all pairs of items."""
+    """List the items that the probe's rows hold too often for chance."""
     counts, n_items = probe.counts, len(probe.counts)
     least = np.uint8(max(MIN_ROWS, least_share * n_rows))
     n_frequent = n_cells = 0
@@ -123,19 +123,17 @@ def _count_companions(sample: Sample, probe: Probe, n_rows: int, least_share: fl
                 n_frequent += 1
 
     n_found = 0
-    least_evidence = 2 * math.log(n_items) + 3
+    threshold = least_evidence(sample)
     for item in probe.companions[:n_frequent]:
         support = sample.item_starts[item + 1] - sample.item_starts[item]
         chance, seen = support / (len(sample.row_starts) - 1), counts[item] / n_rows
         if seen - chance <= least_share * (1 - chance):
             continue
-        evidence = n_rows * seen * math.log(seen / chance)  # the log-likelihood ratio
-        if seen < 1:
-            evidence += n_rows * (1 - seen) * math.log((1 - seen) / (1 - chance))
-        if evidence > least_evidence:
+        nats = evidence(n_rows, seen, chance)
+        if nats > threshold:
             probe.companions[n_found] = item
             probe.shares[n_found] = (seen - chance) / (1 - chance)
-            probe.evidence[n_found] = evidence
+            probe.evidence[n_found] = nats
             n_found += 1
 
     if 32 * n_cells > n_items:
@@ -146,6 +144,19 @@ def _count_companions(sample: Sample, probe: Probe, n_rows: int, least_share: fl
             for item in sample.items[sample.row_starts[row] : sample.row_starts[row + 1]]:
                 counts[item] = 0
     return n_found
+
+
+@subroutine
+def evidence(n_rows: int, seen: float, chance: float) -> float:
+    """The log-likelihood ratio for an item seen in a share of rows that is above chance."""
+    absent = (1 - seen) * math.log((1 - seen) / (1 - chance)) if seen < 1 else 0.0
+    return n_rows * (seen * math.log(seen / chance) + absent)
+
+
+@subroutine(_nrt=False)
+def least_evidence(sample: Sample) -> float:
+    """What hardly one of all the pairs of items would reach by chance."""
+    return 2 * math.log(len(sample.n_unexplained)) + 3
 
 
 @subroutine(_nrt=False)

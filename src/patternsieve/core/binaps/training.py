@@ -22,7 +22,8 @@ def train(
         for number in range(len(losses), plan.epochs):
             rate_drops = plan.rate_drops(number)
             if growth and rate_drops == 0:  # at lower rates a new neuron could not learn
-                step.load(wired(growth.renew(step.fetch().neurons(), barren, bar.update)))
+                network = wired(growth.renew(step.fetch().neurons(), barren, bar.update))
+                step.load(network)
                 steps_taken = 0
 
             random = np.random.default_rng([seed, number + 1])
@@ -32,7 +33,8 @@ def train(
                 learning_rate=plan.learning_rate / 10**rate_drops,
                 steps_taken=steps_taken,
             )
-            losses.append(_loss(step, step.run(epoch, bar.update)))
+            ones = step.run(epoch, bar.update) if len(network.biases) else Reconstruction(0, 0)
+            losses.append(_loss(step, ones))
             steps_taken += step.n_steps
             bar.set_postfix(epoch=number + 1, loss=losses[-1], refresh=False)
             if checkpoint:

@@ -1,0 +1,169 @@
+"""The tuned step for GPUs: launches the kernels of cuda_kernels.py, replayed from a CUDA graph.
+
+The data stays on the device as sparse rows. An epoch uploads its order of rows and downloads its
+two error counts; in between, the host never waits for the device. On the device "cpu", the same
+launches run in Triton's interpreter, without a graph.
+"""
+
+import time
+from collections import deque
+from collections.abc import Callable
+
+import numpy as np
+import torch
+from triton import cdiv
+
+from patternsieve.core.binaps import cuda_kernels as kernels
+from patternsieve.core.binaps.cuda_kernels import Batch, Clock, Moments, Net, Rows
+from patternsieve.core.binaps.network import DECODER, ENCODER, Network
+from patternsieve.core.binaps.step import Epoch, Reconstruction, Step
+from patternsieve.core.data.transactions import Transactions
+
+STEPS_PER_GRAPH = 8
+WORD = kernels.WORD.value
+FLAT_TILE = 256
+
+
+class CudaStep(Step):
+    def __init__(self, data: Transactions, batch_size: int, device: str) -> None:
+        super().__init__(data, batch_size)
+        self.device = torch.empty(0, device=device).device  # "cuda" becomes the current GPU
+        # Triton launches on the current GPU, whichever its arguments are on; -1 selects none.
+        self.index = self.device.index if self.device.type == "cuda" else -1
+        self.n_words = cdiv(batch_size, WORD)
+        self.data = self._upload(self.matrix.indptr), self._upload(self.matrix.indices)
+        sizes = np.minimum(batch_size, self.n_rows - batch_size * np.arange(self.n_steps))
+        self.clock = Clock(
+            step=self._zeros(1, torch.int64),
+            key=self._zeros(1, torch.int64),
+            order=self._zeros(self.n_rows, torch.int32),
+            sizes=self._upload(sizes.astype(np.int32)),
+            adam=self._zeros((self.n_steps, 2), torch.float32),
+        )
+
+    def load(self, network: Network) -> None:
+        self.network, self.graph = network, None
+        self._allocate(network)
+        if self.device.type == "cuda" and len(network.weights):
+            self.graph = self._capture()  # which takes a step, so the values must come after it
+        for on_device, on_host in self._state():
+            on_device.copy_(on_host)
+
+    def fetch(self) -> Network:
+        for on_device, on_host in self._state():
+            on_host.copy_(on_device)
+        return self.network
+
+    def run(self, epoch: Epoch, advance: Callable[[int], object]) -> Reconstruction:
+        self.clock.step.zero_()
+        self.clock.key.fill_(epoch.key)
+        self.clock.order.copy_(torch.from_numpy(epoch.order))
+        self.clock.adam.copy_(torch.from_numpy(epoch.adam_factors(self.n_steps)))
+        self.batch.tally.zero_()
+        n_wires = len(self.network.weights)
+        with torch.cuda.device(self.index):
+            kernels.first_draw[(cdiv(n_wires, FLAT_TILE),)](
+                self.net, self.clock, n_wires, FLAT_TILE
+            )
+            n_replays = self.n_steps // STEPS_PER_GRAPH if self.graph else 0
+            for _ in range(self.n_steps - n_replays * STEPS_PER_GRAPH):
+                self._launch_step()
+                advance(1)
+            if self.graph:
+                _replay(self.graph, n_replays, advance)
+        return Reconstruction(*self.batch.tally.tolist())
+
+    def _launch_step(self) -> None:
+        net, clock, batch, n_words = self.net, self.clock, self.batch, self.n_words
+        n_neurons, n_columns = len(self.network.biases), len(self.network.items)
+        n_wires, n_cells = len(self.network.weights), n_words * n_columns
+        tiling = {"TILE": self.tile, "num_warps": self.tile // 32}
+        by_word = (n_neurons * n_words,)
+
+        batch.x.zero_()
+        batch.z.zero_()
+        kernels.pack[(self.batch_size,)](self.rows, clock, batch, self.batch_size, n_columns, 128)
+        kernels.forward[by_word](net, batch, n_words, n_columns, **tiling)
+        kernels.backward[by_word](net, clock, batch, self.density, n_words, n_columns, **tiling)
+        kernels.update_weights[(len(net.tile_starts),)](
+            *(net, self.encoder, self.decoder, clock, batch),
+            *(self.density, self.floor, n_words, n_columns, n_wires),
+            **tiling,
+        )
+        kernels.update_biases[(n_neurons,)](
+            net, self.bias_moments, clock, batch, n_words, num_warps=1
+        )
+        kernels.tally[(cdiv(n_cells, FLAT_TILE),)](batch, n_cells, FLAT_TILE)
+        clock.step.add_(1)
+
+    def _capture(self) -> torch.cuda.CUDAGraph:
+        with torch.cuda.device(self.index):
+            self.clock.step.zero_()
+            self._launch_step()  # Triton compiles and loads a kernel at its first launch
+            graph = torch.cuda.CUDAGraph()
+            with torch.cuda.graph(graph, stream=torch.cuda.Stream()):
+                for _ in range(STEPS_PER_GRAPH):
+                    self._launch_step()
+        return graph
+
+    def _allocate(self, network: Network) -> None:
+        n_neurons, n_wires = len(network.biases), len(network.weights)
+        self.tile = 128 if n_wires > 64 * n_neurons else 32
+        n_tiles = -(-np.diff(network.starts) // self.tile)
+        tile_neurons = np.repeat(np.arange(n_neurons, dtype=np.int64), n_tiles)
+        within = np.arange(n_tiles.sum()) - (n_tiles.cumsum() - n_tiles)[tile_neurons]
+        column_by_item = network.column_by_item(self.n_items).view(np.int32)
+        self.rows = Rows(*self.data, self._upload(column_by_item))
+        self.net = Net(
+            starts=self._upload(network.starts),
+            columns=self._upload(network.columns.view(np.int32)),
+            weights=self._zeros(n_wires, torch.float32),
+            drawn=self._zeros(n_wires, torch.int8),
+            biases=self._zeros(n_neurons, torch.float32),
+            tile_neurons=self._upload(tile_neurons),
+            tile_starts=self._upload(network.starts[tile_neurons] + self.tile * within),
+        )
+        self.encoder, self.decoder, self.bias_moments = (
+            Moments(self._zeros(size, torch.float32), self._zeros(size, torch.float32))
+            for size in (n_wires, n_wires, n_neurons)
+        )
+        self.batch = Batch(
+            x=self._zeros((self.n_words, len(network.items)), torch.int32),
+            y=self._zeros((n_neurons, self.n_words), torch.int32),
+            z=self._zeros((self.n_words, len(network.items)), torch.int32),
+            g=self._zeros((n_neurons, self.n_words, WORD), torch.float32),
+            tally=self._zeros(2, torch.int64),
+        )
+
+    def _state(self) -> list[tuple[torch.Tensor, torch.Tensor]]:
+        """What training changes: on the device, and as a view of the network on the host."""
+        network = self.network
+        pairs = [
+            (self.net.weights, network.weights),
+            (self.net.biases, network.biases),
+            *zip(self.encoder, network.moments[ENCODER:], strict=False),
+            *zip(self.decoder, network.moments[DECODER:], strict=False),
+            *zip(self.bias_moments, network.bias_moments, strict=True),
+        ]
+        return [(on_device, torch.from_numpy(on_host)) for on_device, on_host in pairs]
+
+    def _upload(self, array: np.ndarray) -> torch.Tensor:
+        return torch.from_numpy(array).to(self.device)
+
+    def _zeros(self, shape: int | tuple[int, ...], kind: torch.dtype) -> torch.Tensor:
+        return torch.zeros(shape, dtype=kind, device=self.device)
+
+
+def _replay(graph: torch.cuda.CUDAGraph, times: int, advance: Callable[[int], object]) -> None:
+    """Queue the replays, and poll for their ends: that shows progress and lets Ctrl-C through."""
+    running: deque[torch.cuda.Event] = deque()
+    while times or running:
+        if times:
+            graph.replay()
+            running.append(torch.cuda.current_stream().record_event())
+            times -= 1
+        else:
+            time.sleep(0.001)
+        while running and running[0].query():
+            running.popleft()
+            advance(STEPS_PER_GRAPH)

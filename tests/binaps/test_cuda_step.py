@@ -1,0 +1,86 @@
+"""The Triton step: on a GPU where there is one, and else in Triton's interpreter."""
+
+import os
+import subprocess
+import sys
+from contextlib import contextmanager
+from pathlib import Path
+from types import SimpleNamespace
+
+import pytest
+import torch
+
+pytest.importorskip("triton")
+
+from patternsieve.core.binaps.cuda_step import CudaStep
+from patternsieve.core.binaps.estimator import BinaPs
+from patternsieve.core.data.synthetic import planted
+from patternsieve.core.recovery import exact_f1
+from tests.binaps.naive import assert_agrees_with_torch, random_case
+
+HAS_GPU = torch.cuda.is_available()
+DEVICE = "cuda" if HAS_GPU else "cpu"
+needs_gpu = pytest.mark.skipif(not HAS_GPU, reason="needs a GPU")
+
+
+@pytest.mark.parametrize(
+    ("n_rows", "n_items", "n_neurons", "wiring", "batch_size"),
+    [
+        (90, 50, 4, "sparse", 70),  # three words, and a short last batch
+        (40, 150, 2, "full", 32),  # several wide tiles to a neuron, and a row longer than a tile
+        (45, 6, 3, "paper", 5),  # enough steps for a graph
+    ],
+)
+def test_agrees_with_the_plain_step(n_rows, n_items, n_neurons, wiring, batch_size):
+    data, make_network = random_case(1, n_rows, n_items, n_neurons, wiring)
+    assert_agrees_with_torch(CudaStep(data, batch_size, DEVICE), data, make_network)
+
+
+@pytest.mark.skipif(HAS_GPU, reason="the other tests use real graphs")
+def test_capture_and_replay_with_a_pretended_graph(monkeypatch):
+    """As in CUDA, launches during a capture are only recorded, and events end some time later."""
+    data, make_network = random_case(2, 19, 6, 2, "sparse")
+    step = CudaStep(data, 2, "cpu")
+    launch, recorded, allocate = step._launch_step, [], step._allocate
+
+    @contextmanager
+    def capture(graph, stream):
+        step._launch_step = lambda: recorded.append(launch)
+        yield
+        step._launch_step = launch
+
+    def allocate_then_pretend(network):
+        allocate(network)
+        step.device = torch.device("cuda")
+
+    def record_event():
+        return SimpleNamespace(query=iter([False, False, True]).__next__)
+
+    graph = SimpleNamespace(replay=lambda: [call() for call in recorded])
+    monkeypatch.setattr(step, "_allocate", allocate_then_pretend)
+    monkeypatch.setattr(torch.cuda, "graph", capture)
+    monkeypatch.setattr(torch.cuda, "CUDAGraph", lambda: graph)
+    monkeypatch.setattr(torch.cuda, "Stream", lambda: None)
+    stream = SimpleNamespace(record_event=record_event)
+    monkeypatch.setattr(torch.cuda, "current_stream", lambda: stream)
+    assert_agrees_with_torch(step, data, make_network, n_epochs=1)
+    assert len(recorded) == 8
+
+
+def test_kernels_compile_for_an_h100():
+    root = Path(__file__).parents[2]
+    environment = {name: value for name, value in os.environ.items() if name != "TRITON_INTERPRET"}
+    command = [sys.executable, "-m", "tests.binaps.compile_without_gpu"]
+    done = subprocess.run(command, cwd=root, env=environment, capture_output=True, text=True)
+    assert done.returncode == 0, done.stderr
+    assert len(set(done.stdout.split())) == 7
+
+
+@needs_gpu
+@pytest.mark.parametrize(("preset", "least"), [(None, 0.95), ("paper", 0.75)])
+def test_a_fit_on_the_gpu_is_good_and_repeatable(preset, least):
+    data, truth = planted(10_000, 50)
+    first, second = (BinaPs(False, preset, device="cuda").fit(data) for _ in range(2))
+    assert first.device_ == "cuda"
+    assert exact_f1(first.patterns_, truth) >= least
+    assert first.loss_ == second.loss_

@@ -13,7 +13,15 @@ from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
 from patternsieve import InputError, read
-from tests.readers.naive import FOODS, as_csv, baskets_of, long_rows, random_baskets, wide_rows
+from tests.readers.naive import (
+    FOODS,
+    as_csv,
+    baskets_of,
+    long_rows,
+    padded,
+    random_baskets,
+    wide_rows,
+)
 
 SHOP = """\
 InvoiceNo,StockCode,Description,Quantity,InvoiceDate,CustomerID
@@ -61,7 +69,7 @@ def test_baskets_are_detected_at_any_size(write, n_rows):
     ["a,b,c\n", "a,b\nc,d\n", "a,b\na,c\nb,c\n", "1,2,3\n2,3\n", "a b c\nb c\n", "0\n1\n"],
 )
 def test_tiny_basket_files(write, content):
-    assert baskets_of(read(write(content))) == [
+    assert baskets_of(read(write(content, "data.txt"))) == [
         set(re.split("[, ]", row)) for row in content.splitlines()
     ]
 
@@ -70,6 +78,30 @@ def test_an_item_repeated_in_a_basket_counts_once_and_one_in_every_row_stays(wri
     baskets = [["bag", *basket, basket[0]] for basket in random_baskets()]
     for rows in (baskets, long_rows(baskets), wide_rows(baskets)):
         assert baskets_of(read(write(as_csv(rows)))) == list(map(set, baskets))
+
+
+def test_comments_above_fimi_are_skipped(write):
+    assert baskets_of(read(write("# from SPMF\n@ITEM=1=tea, green\n1 2\n2 3\n"))) == [
+        {"1", "2"},
+        {"2", "3"},
+    ]
+
+
+def test_baskets_sorted_by_length(write):
+    baskets = sorted(random_baskets(4000), key=len)
+    for rows in (baskets, padded(baskets)):
+        assert baskets_of(read(write(as_csv(rows)))) == list(map(set, baskets))
+    with pytest.raises(InputError, match=r"some hold another separator.*--separator"):
+        read(write(as_csv(baskets), "data.txt"))
+
+
+def test_a_row_of_empty_flags_is_a_row(write):
+    assert baskets_of(read(write("tea,jam\n1,\n,\n1,1\n,\n"))) == [{"tea"}, set(), {"tea", "jam"}]
+
+
+def test_a_column_may_be_named_like_a_value(write):
+    data = read(write("a,b,c\n" + "x,b,o\no,x,x\nb,b,x\n" * 9))
+    assert baskets_of(data)[0] == {"a=x", "b=b", "c=o"}
 
 
 def test_a_shop_export(write, any_block_size):
@@ -125,7 +157,7 @@ def people(n_rows=200):
     columns = {
         "id": np.arange(n_rows) + 100,
         "country": draw.choice(["NA", "ZA", "BW"], n_rows),
-        "weight": draw.normal(70, 10, n_rows).round(1),
+        "weight": draw.normal(70, 10, n_rows).round(8),
         "visits": draw.geometric(0.2, n_rows) * draw.integers(0, 2, n_rows),
         "smokes": draw.integers(0, 2, n_rows),
         "zip": draw.choice([f"0{code}" for code in range(100, 120)], n_rows),

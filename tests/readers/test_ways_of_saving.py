@@ -110,8 +110,10 @@ def test_baskets_after_a_count(write):
     assert_same(read(write(as_csv(padded([header, *([len(row), *row] for row in BASKETS)])))))
 
 
-def test_baskets_after_an_id(write):
-    data = read(write(as_csv([f"T{n}", *row] for n, row in enumerate(BASKETS))), id_column=1)
+@pytest.mark.parametrize("options", [{}, {"id_column": 1}])
+@pytest.mark.parametrize("pad", [list, padded])
+def test_baskets_after_an_id(write, pad, options):
+    data = read(write(as_csv(pad([[f"T{n}", *row] for n, row in enumerate(BASKETS)]))), **options)
     assert_same(data)
     assert data.rows[-1] == "T59"
 
@@ -217,7 +219,7 @@ def test_another_encoding_must_be_named(write, encoding):
 
 def test_names_that_look_alike_are_one_item(write):
     names = ["café noir", unicodedata.normalize("NFD", "café noir"), "café\u00a0noir"]
-    assert read(write(as_csv([names, ["tea"]]))).items == ["café noir", "tea"]
+    assert read(write(as_csv([names, ["tea", names[1]]]))).items == ["café noir", "tea"]
 
 
 @pytest.mark.parametrize("form", FORMS)

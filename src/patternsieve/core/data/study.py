@@ -148,8 +148,8 @@ def _without_blank_rows(reading: Reading, labels: pd.Series | SideTable | None) 
         return reading
     everything = np.ones(len(blank), bool)
     to_the_last = np.arange(len(blank)) <= np.flatnonzero(~blank).max(initial=-1)
-    choices = (
-        [everything, to_the_last] if reading.form == "fimi" else [~blank, to_the_last, everything]
+    choices = {"fimi": [everything, to_the_last], "wide": [to_the_last, everything]}.get(
+        reading.form, [~blank, to_the_last, everything]
     )
     count = _n_written(labels) if isinstance(labels, pd.Series) else labels and len(labels)
     kept = next((choice for choice in choices if choice.sum() == count), choices[0])

@@ -1,5 +1,6 @@
 """One row a line: FIMI, with whole numbers as items, and baskets, with names."""
 
+import logging
 from collections.abc import Sequence
 
 import numpy as np
@@ -17,9 +18,13 @@ from patternsieve.core.data.forms.headings import (
 )
 from patternsieve.core.data.forms.layout import Layout
 from patternsieve.core.data.forms.limits import check_limit
+from patternsieve.core.data.forms.samples import lead_with_ids
 from patternsieve.core.data.forms.text import Text
 from patternsieve.core.data.options import ReadOptions, spelled
+from patternsieve.core.data.transactions import Transactions
 from patternsieve.core.errors import InputError
+
+logger = logging.getLogger(__name__)
 
 
 def read_baskets(text: Text, layout: Layout, options: ReadOptions, apart: Sequence[str]) -> Reading:
@@ -28,10 +33,7 @@ def read_baskets(text: Text, layout: Layout, options: ReadOptions, apart: Sequen
     names = header or [str(n + 1) for n in range(max(map(len, layout.sample), default=0))]
     leading = range(run[0]) if (run := numbered(header)) else range(0)
     held = {name: column for name in apart if (column := find_column(header, name)) is not None}
-    id_column = next((column for column in leading if names_an_id(names[column])), None)
-    if options.id_column:
-        is_named = options.id_column != "none"
-        id_column = require_column(names, options.id_column, source) if is_named else None
+    id_column = _id_column(text, layout, options, names, leading)
     ignored = [require_column(names, name, source) for name in options.ignore_columns]
     others = {
         column: ColumnBuilder(unquoted, source)
@@ -55,10 +57,40 @@ def read_baskets(text: Text, layout: Layout, options: ReadOptions, apart: Sequen
         _require_whole_numbers(text, layout, cells_of_items.values)
     data = assemble(np.cumsum(np.concatenate(widths), dtype=np.int64), cells_of_items, rows)
     found = {name: columns[column].series(names[column]) for name, column in held.items()}
+    if not options.separator:
+        _require_right_separator(text, layout.separator, data)
     blank = np.diff(data.matrix.indptr) == 0
     for cells_aside in columns.values():
         blank &= cells_aside.holds("")
     return Reading(layout.form or "baskets", data, found, blank)
+
+
+def _id_column(
+    text: Text, layout: Layout, options: ReadOptions, names: list[str], leading: range
+) -> int | None:
+    if options.id_column:
+        is_named = options.id_column != "none"
+        return require_column(names, options.id_column, text.path) if is_named else None
+    if layout.form == "baskets" and not layout.header and lead_with_ids(layout.sample):
+        logger.info("%s: rows are named by their first cells.", text.path.name)
+        return 0
+    return next((column for column in leading if names_an_id(names[column])), None)
+
+
+def _require_right_separator(text: Text, separator: str, data: Transactions) -> None:
+    """The separator was guessed from the first lines; the whole file may show the guess wrong."""
+    if np.diff(data.matrix.indptr).max(initial=0) == 1 and len(data) > 1:
+        sign, cause = r"[\s,;|]|^0[01]{3,}$", "every line holds a single item"
+    elif separator == " ":
+        sign, cause = (
+            r"\D[,;]|[,;]\D",
+            "spaces seemed to separate the items, but some hold another separator",
+        )
+    else:
+        return
+    names = pa.array(data.items, pa.string())
+    for name in names.filter(pc.match_substring_regex(names, sign))[:1].to_pylist():
+        raise InputError(f"{text.path}: {cause}, such as {name[:60]!r}; set {spelled('separator')}")
 
 
 def _without_columns(
@@ -84,5 +116,5 @@ def _require_whole_numbers(text: Text, layout: Layout, values: pa.Array) -> None
         raise InputError(
             f"{text.at(line)}: {others[0][:40]!r} is not a whole number, as FIMI's items are; "
             f"set {spelled('form', 'baskets')} if it is a name, or {spelled('skip_rows')} "
-            "to pass a heading"
+            "to skip a heading"
         )

@@ -10,7 +10,14 @@ from patternsieve.core.data.forms.baskets import read_baskets
 from patternsieve.core.data.forms.headings import MOST_LONG_COLUMNS, listed, names_an_id, with_role
 from patternsieve.core.data.forms.layout import find_layout
 from patternsieve.core.data.forms.long import item_candidates, order_candidates, read_long
-from patternsieve.core.data.forms.samples import ENOUGH_ROWS, in_runs, mostly_flags
+from patternsieve.core.data.forms.samples import (
+    ENOUGH_ROWS,
+    are_flags,
+    are_numbers,
+    in_runs,
+    mostly_flags,
+    pair_orders_with_items,
+)
 from patternsieve.core.data.forms.tables import Table, TextTable
 from patternsieve.core.data.forms.text import Text
 from patternsieve.core.data.forms.wide import read_wide
@@ -107,8 +114,13 @@ def _is_long(table: Table, options: ReadOptions) -> bool:
     n_spare = len(names) - len(order) - len(with_role(names, "quantity"))
     if items and (len(names) == 2 or (order and (repeats or is_numbered or n_spare <= 2))):
         return True
-    first_runs = (names_an_id(names[0]) or len(names) <= 3) and in_runs(sample[0])
-    if not first_runs and not (is_numbered and ENOUGH_ROWS < len(set(keys)) < 0.7 * len(keys)):
+    is_id = names_an_id(names[0])
+    leads_with_orders = ((is_id or len(names) <= 3) and in_runs(sample[0])) or (
+        pair_orders_with_items(sample) and not are_numbers(sample[0]) and not are_flags(sample[1])
+    )
+    if not leads_with_orders and not (
+        is_numbered and ENOUGH_ROWS < len(set(keys)) < 0.7 * len(keys)
+    ):
         return False
     raise InputError(
         f"{table.path} may hold one line per order and item, or one per row: set "

@@ -22,7 +22,9 @@ from patternsieve.core.data.forms.samples import (
     columns_of,
     in_runs,
     is_regular,
+    lead_with_ids,
     mostly_flags,
+    pair_orders_with_items,
     share_repeating,
     trimmed,
 )
@@ -107,24 +109,34 @@ def _header_candidate(rows: Rows, options: ReadOptions) -> int:
 
 
 def _is_typed(header: list[str], body: Rows) -> bool:
-    """Whether a word heads numbers, or anything but a flag heads flags."""
-    return len(body) > 0 and any(
+    """Whether a word heads numbers, a year heads fractions, or anything but a flag heads flags."""
+    return any(
         (flag(name) is None and are_flags(cells) and (is_regular(body) or "0" in cells))
         or (not re.match(r"[-+.]?\d", name) and are_numbers(cells))
+        or (re.fullmatch(r"(19|20)\d\d", name) and all("." in cell for cell in cells))
         for name, cells in zip(header, columns_of(body), strict=False)
         if name.lower() not in MISSING and name not in cells
     )
 
 
 def _is_header(header: list[str], body: Rows) -> bool:
+    headed = list(zip(header, columns_of(body), strict=False))
+    if any(is_number(name) and flag(name) is None and name in cells for name, cells in headed):
+        return False
     if _is_typed(header, body):
         return True
-    seen = {cell for row in body for cell in row}
     is_like_next = any(  # as T1 is like T2
-        name != _shape(name) and _shape(name) == _shape(cell)
-        for name, cell in zip(header, body[0] if body else [], strict=False)
+        name != _shape(name) == _shape(cells[0]) for name, cells in headed
     )
-    return not is_like_next and not any(is_number(name) or name in seen for name in header if name)
+    if is_like_next or any(map(is_number, header)):
+        return False
+    seen = {cell for row in body for cell in row if cell}
+    # A name may be a value by chance, if most others stand out above a few repeated values.
+    n_clear = sum(
+        name not in seen and all(cells) and 5 * len(set(cells)) < len(cells)
+        for name, cells in headed
+    )
+    return seen.isdisjoint(header) or 2 * n_clear > len(header)
 
 
 def _shape(cell: str) -> str:
@@ -166,10 +178,10 @@ def _heads_a_table(header: list[str], body: Rows, place: str | None) -> bool:
         return True
     is_widest = all(len(trimmed(row)) <= len(header) for row in body)
     is_even = is_regular(body)
-    if not body:
-        return len(header) > 1 and bool(header[0]) and names_an_id(header[0])
-    if not _is_header(header, body):
+    if len(header) < 2 or not _is_header(header, body):
         return False
+    if is_even and is_widest and header[0] and names_an_id(header[0]):
+        return True
     if _is_typed(header, body):
         return is_even or (is_widest and place is not None)
     counts = Counter(cell for row in body for cell in set(row) if cell)
@@ -193,15 +205,15 @@ def _form_without_header(text: Text, rows: Rows, separator: str) -> str:
     if not is_regular(whole_rows) or max(map(len, rows)) < 2:
         return form
     columns = columns_of(rows)
-    if mostly_flags(columns) and (share_repeating(rows) or "0" in rows[0]) and len(rows) > 1:
+    if mostly_flags(columns) and share_repeating(rows) and len(rows) > 1:
         return "wide"
-    if len(rows) < ENOUGH_ROWS:
+    if len(rows) < ENOUGH_ROWS or lead_with_ids(rows):
         return form
     full = [cells for cells in columns if all(cells)]
     numeric = [cells for cells in full if are_numbers(cells)]
     has_fractions = any(not "".join(cells).isdecimal() for cells in numeric)
-    if len(columns) == len(full) <= 3 and in_runs(columns[0]):
-        cause, other = "its first column runs like order numbers", "long"
+    if len(columns) == len(full) <= 3 and (in_runs(full[0]) or pair_orders_with_items(full)):
+        cause, other = "its first column looks like order numbers", "long"
     elif share_repeating(rows) > 0.5 and len(full) > 1:
         cause, other = "most rows repeat a value", "table"
     elif has_fractions or 0 < len(numeric) < len(full):
@@ -209,6 +221,7 @@ def _form_without_header(text: Text, rows: Rows, separator: str) -> str:
     else:
         return form
     raise InputError(
-        f"{text.path} has no header, and {cause}; "
-        f"set {spelled('form', other)} or {spelled('form', form)}"
+        f"{text.path} seems to have no header, and {cause}; "
+        f"set {spelled('form', other)} or {spelled('form', form)}, "
+        f"or else {spelled('header', 'present')}"
     )

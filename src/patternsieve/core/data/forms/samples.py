@@ -73,6 +73,24 @@ def are_baskets(rows: Rows) -> bool:
     return 3 * sum(homes[cell] > 1 for cell in cells) > len(cells)
 
 
+def lead_with_ids(rows: Rows) -> bool:
+    """Whether these are baskets that each begin with a value found nowhere else."""
+    counts = Counter(cell for row in rows for cell in row)
+    is_unique = len(rows) >= 2 * ENOUGH_ROWS and all(counts[row[0]] == 1 for row in rows)
+    return (
+        is_unique
+        and are_baskets([row[1:] for row in rows])
+        and len({len(trimmed(row)) for row in rows}) > 2
+    )
+
+
+def pair_orders_with_items(columns: Sequence[Sequence[str]]) -> bool:
+    """Whether there are just two columns, with nothing in common, and many, repeated codes first."""
+    codes = set(columns[0])
+    is_many = len(columns[0]) > len(codes) > max(2 * ENOUGH_ROWS, len(columns[0]) / 5)
+    return len(columns) == 2 and is_many and codes.isdisjoint(columns[1])
+
+
 def in_runs(cells: Sequence[str]) -> bool:
     """Whether these look like the orders of a long file: many short runs, each of its own value."""
     runs = [value for value, _ in groupby(cells)]

@@ -40,6 +40,7 @@ class Table(ABC):
     clean: Callable[[pa.Array], pa.Array]
     zero: str  # a cell of 0 as `Grid.raw` most often has it
     has_header = True
+    keeps_empty_rows = False  # whether bare separators make a row
     usual_decimal = "."
     line_word = "line"
 
@@ -132,6 +133,8 @@ class TextTable(Table):
         first = np.where(first == ord('"'), second, first)
         may_be_blank = rows[(first <= ord('"')) | (widths[rows] < width)]
         keep[may_be_blank] = _holds_text(cells, may_be_blank, 0)
+        if self.keeps_empty_rows:
+            keep |= widths >= width
         if self.has_header and name:
             alike = rows[(first == name.encode()[0]) | (first == codecs.BOM_UTF8[0])]
             firsts = pc.utf8_ltrim(unquoted(cells.raw.take(cells.starts[alike])), "\ufeff")

@@ -117,8 +117,7 @@ def _binned(numbers: np.ndarray, counts: np.ndarray, bins: int) -> Column:
         quantiles = rows_below[-1] * np.arange(1, bins) / bins
         gaps = np.interp(quantiles, rows_below[:-1], np.arange(1, len(distinct)))
         firsts = np.unique(np.append(0, np.rint(gaps).astype(int)))
-        lows = [as_text(number) for number in distinct[firsts]]
-        highs = [as_text(number) for number in distinct[np.append(firsts[1:], 0) - 1]]
+        lows, highs = _short_bounds(distinct[firsts], distinct[np.append(firsts[1:], 0) - 1])
         names = [f"={a}" if a == b else f"={a}..{b}" for a, b in zip(lows, highs, strict=True)]
         if lows[0] != highs[0]:
             names[0] = f"<{lows[1]}"
@@ -127,3 +126,15 @@ def _binned(numbers: np.ndarray, counts: np.ndarray, bins: int) -> Column:
     codes = np.full(len(numbers), len(names), np.int32)
     codes[present] = np.searchsorted(firsts, rank, side="right") - 1
     return Column(codes, pa.array([*names, ""]))
+
+
+def _short_bounds(lows: np.ndarray, highs: np.ndarray) -> tuple[list[str], list[str]]:
+    """The bins' bounds, rounded outward to as few decimals as keep the bins apart."""
+    for decimals in range(2, 12):
+        down, up, step = lows.round(decimals), highs.round(decimals), 10.0**-decimals
+        down = np.where(down > lows, down - step, down).round(decimals)
+        up = np.where(up < highs, up + step, up).round(decimals)
+        if (up[:-1] < down[1:]).all():
+            lows, highs = down, up
+            break
+    return list(map(as_text, lows)), list(map(as_text, highs))

@@ -43,7 +43,7 @@ def read_wide(table: Table, options: ReadOptions, apart: Sequence[str]) -> Readi
     used = _named(table, sorted(set(range(len(names))).difference(aside, ids)))
     check_limit("items", len(used), str(table.path))
     form = options.form or ("wide" if mostly_flags([table.sample[at] for at in used]) else "table")
-    categorical = {find_column(names, name) for name in options.categorical}
+    categorical = {table.position(name) for name in options.categorical if name not in apart}
     flagged = [
         at
         for at in used
@@ -53,6 +53,9 @@ def read_wide(table: Table, options: ReadOptions, apart: Sequence[str]) -> Readi
 
     flags = _FlagBlocks(table, flagged)
     whole = [*levelled, *held.values(), *ids[:1]]
+    # Where 0 is written as an empty cell, a row of them is a row with no items.
+    zeros = (flag(cell) is False for at in flagged for cell in table.sample[at])
+    table.keeps_empty_rows = not whole and not any(zeros)
     columns = table.load(whole, also=flagged, visit=flags.add)
     parts, items = [flags.finish()], [names[at] for at in flagged]
     if levelled:
@@ -67,7 +70,10 @@ def read_wide(table: Table, options: ReadOptions, apart: Sequence[str]) -> Readi
     matrix = sparse.hstack(parts, "csr") if flagged and levelled else parts[-1]
     rows = columns[ids[0]].as_index(names[ids[0]] or None) if ids else None
     data = assemble(matrix.indptr, Column(matrix.indices, pa.array(items, pa.string())), rows)
-    return Reading(form, data, {name: columns[at].series(names[at]) for name, at in held.items()})
+    blank = np.diff(data.matrix.indptr) == 0 if table.keeps_empty_rows else None
+    return Reading(
+        form, data, {name: columns[at].series(names[at]) for name, at in held.items()}, blank
+    )
 
 
 def id_columns(table: Table, options: ReadOptions, aside: set[int]) -> list[int]:

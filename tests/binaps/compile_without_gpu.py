@@ -1,4 +1,4 @@
-"""Compile the CUDA step for sm_90, from the arguments of its real launches, and name the kernels."""
+"""Compile the CUDA step for sm_90, with the arguments of its real launches; print the kernels."""
 
 from types import SimpleNamespace
 

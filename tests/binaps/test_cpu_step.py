@@ -6,11 +6,11 @@ from hypothesis import strategies as st
 
 from patternsieve.core.binaps import cpu_step
 from patternsieve.core.binaps.cpu_step import CpuStep
-from patternsieve.core.binaps.crew import Crew
 from patternsieve.core.binaps.network import Neuron, wired
 from patternsieve.core.binaps.step import Epoch
 from patternsieve.core.binaps.torch_step import TorchStep
 from patternsieve.core.data.transactions import Transactions
+from patternsieve.core.kernels.crew import Crew
 from tests.binaps.naive import assert_agrees_with_torch, random_case
 
 

@@ -14,11 +14,11 @@ from patternsieve.core.binaps.cpu_kernels import (
     draw,
     forward,
 )
-from patternsieve.core.binaps.crew import Crew
 from patternsieve.core.binaps.network import Network
 from patternsieve.core.binaps.step import Epoch, Reconstruction, Step
 from patternsieve.core.data.transactions import Transactions
 from patternsieve.core.kernels.bits import word_count
+from patternsieve.core.kernels.crew import Crew
 
 # In wires × words: waking a thread costs about a third of the first, and the second keeps a
 # kernel's call short enough for Ctrl-C.

@@ -8,20 +8,34 @@ launches run in Triton's interpreter, without a graph.
 import time
 from collections import deque
 from collections.abc import Callable
+from functools import partial
+from typing import Any
 
 import numpy as np
 import torch
 from triton import cdiv
 
-from patternsieve.core.binaps import cuda_kernels as kernels
-from patternsieve.core.binaps.cuda_kernels import Batch, Clock, Moments, Net, Rows
+from patternsieve.core.binaps.cuda_kernels import (
+    WORD,
+    Batch,
+    Clock,
+    Moments,
+    Net,
+    Rows,
+    backward,
+    first_draw,
+    forward,
+    pack,
+    tally,
+    update_biases,
+    update_weights,
+)
 from patternsieve.core.binaps.network import DECODER, ENCODER, Network
 from patternsieve.core.binaps.step import Epoch, Reconstruction, Step
 from patternsieve.core.data.transactions import Transactions
 
 STEPS_PER_GRAPH = 8
-WORD = kernels.WORD.value
-FLAT_TILE = 256
+FLAT = 128  # the tile of the kernels that do not work neuron by neuron
 
 
 class CudaStep(Step):
@@ -30,7 +44,7 @@ class CudaStep(Step):
         self.device = torch.empty(0, device=device).device  # "cuda" becomes the current GPU
         # Triton launches on the current GPU, whichever its arguments are on; -1 selects none.
         self.index = self.device.index if self.device.type == "cuda" else -1
-        self.n_words = cdiv(batch_size, WORD)
+        self.n_words = cdiv(batch_size, WORD.value)
         self.data = self._upload(self.matrix.indptr), self._upload(self.matrix.indices)
         sizes = np.minimum(batch_size, self.n_rows - batch_size * np.arange(self.n_steps))
         self.clock = Clock(
@@ -62,9 +76,7 @@ class CudaStep(Step):
         self.batch.tally.zero_()
         n_wires = len(self.network.weights)
         with torch.cuda.device(self.index):
-            kernels.first_draw[(cdiv(n_wires, FLAT_TILE),)](
-                self.net, self.clock, n_wires, FLAT_TILE
-            )
+            _launch(first_draw, cdiv(n_wires, FLAT))(self.net, self.clock, n_wires, FLAT)
             n_replays = self.n_steps // STEPS_PER_GRAPH if self.graph else 0
             for _ in range(self.n_steps - n_replays * STEPS_PER_GRAPH):
                 self._launch_step()
@@ -77,23 +89,18 @@ class CudaStep(Step):
         net, clock, batch, n_words = self.net, self.clock, self.batch, self.n_words
         n_neurons, n_columns = len(self.network.biases), len(self.network.items)
         n_wires, n_cells = len(self.network.weights), n_words * n_columns
-        tiling = {"TILE": self.tile, "num_warps": self.tile // 32}
-        by_word = (n_neurons * n_words,)
+        tile, by_word, shape = self.tile, n_neurons * n_words, (n_words, n_columns)
+        warps = tile // 32
 
         batch.x.zero_()
         batch.z.zero_()
-        kernels.pack[(self.batch_size,)](self.rows, clock, batch, self.batch_size, n_columns, 128)
-        kernels.forward[by_word](net, batch, n_words, n_columns, **tiling)
-        kernels.backward[by_word](net, clock, batch, self.density, n_words, n_columns, **tiling)
-        kernels.update_weights[(len(net.tile_starts),)](
-            *(net, self.encoder, self.decoder, clock, batch),
-            *(self.density, self.floor, n_words, n_columns, n_wires),
-            **tiling,
-        )
-        kernels.update_biases[(n_neurons,)](
-            net, self.bias_moments, clock, batch, n_words, num_warps=1
-        )
-        kernels.tally[(cdiv(n_cells, FLAT_TILE),)](batch, n_cells, FLAT_TILE)
+        _launch(pack, self.batch_size)(self.rows, clock, batch, self.batch_size, n_columns, FLAT)
+        _launch(forward, by_word, warps)(net, batch, *shape, tile)
+        _launch(backward, by_word, warps)(net, clock, batch, self.density, *shape, tile)
+        state = net, self.encoder, self.decoder, clock, batch, self.density, self.floor
+        _launch(update_weights, len(net.tile_starts), warps)(*state, *shape, n_wires, tile)
+        _launch(update_biases, n_neurons, 1)(net, self.bias_moments, clock, batch, n_words)
+        _launch(tally, cdiv(n_cells, FLAT))(batch, n_cells, FLAT)
         clock.step.add_(1)
 
     def _capture(self) -> torch.cuda.CUDAGraph:
@@ -131,7 +138,7 @@ class CudaStep(Step):
             x=self._zeros((self.n_words, len(network.items)), torch.int32),
             y=self._zeros((n_neurons, self.n_words), torch.int32),
             z=self._zeros((self.n_words, len(network.items)), torch.int32),
-            g=self._zeros((n_neurons, self.n_words, WORD), torch.float32),
+            g=self._zeros((n_neurons, self.n_words, WORD.value), torch.float32),
             tally=self._zeros(2, torch.int64),
         )
 
@@ -152,6 +159,11 @@ class CudaStep(Step):
 
     def _zeros(self, shape: int | tuple[int, ...], kind: torch.dtype) -> torch.Tensor:
         return torch.zeros(shape, dtype=kind, device=self.device)
+
+
+def _launch(kernel: Any, n_programs: int, num_warps: int = 4) -> Callable[..., object]:
+    # Triton's default for fusing multiplies with adds differs between versions.
+    return partial(kernel[(n_programs,)], num_warps=num_warps, enable_fp_fusion=True)
 
 
 def _replay(graph: torch.cuda.CUDAGraph, times: int, advance: Callable[[int], object]) -> None:

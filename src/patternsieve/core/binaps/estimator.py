@@ -7,7 +7,6 @@ import numpy as np
 
 from patternsieve.core.binaps.checkpoint import Checkpoint
 from patternsieve.core.binaps.cpu_step import CpuStep
-from patternsieve.core.binaps.crew import Crew
 from patternsieve.core.binaps.devices import check_device, choose_device
 from patternsieve.core.binaps.growth import Growth
 from patternsieve.core.binaps.network import wired
@@ -15,6 +14,7 @@ from patternsieve.core.binaps.plan import make_plan
 from patternsieve.core.binaps.step import Step
 from patternsieve.core.binaps.training import train
 from patternsieve.core.data.transactions import Transactions
+from patternsieve.core.kernels.crew import Crew
 from patternsieve.core.miner import PatternMiner
 from patternsieve.core.settings import (
     check_between,
@@ -43,7 +43,7 @@ class BinaPs(PatternMiner):
         capacity: The most neurons. None: no limit, or the paper's number under its preset.
         batch_size: Rows in a step. None: about 1/32 of them, or the paper's number.
         learning_rate: Adam's first rate, which falls tenfold after 50% and 70% of the epochs.
-        epochs: Passes over the rows; None for 10.
+        epochs: Passes over the rows; None for 4, or the paper's 10.
         backend: "torch" for the plain, slow torch step, on any device that torch knows.
 
     Attributes, besides those of PatternMiner:

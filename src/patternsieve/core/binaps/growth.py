@@ -8,7 +8,6 @@ from collections.abc import Callable
 
 import numpy as np
 
-from patternsieve.core.binaps.crew import Crew
 from patternsieve.core.binaps.growth_kernels import (
     MIN_ROWS,
     Probe,
@@ -19,6 +18,7 @@ from patternsieve.core.binaps.growth_kernels import (
 from patternsieve.core.binaps.network import Neuron
 from patternsieve.core.binaps.screening import paired_items
 from patternsieve.core.data.transactions import Transactions
+from patternsieve.core.kernels.crew import Crew
 
 # The sample has this many ones, unless that would give it too few rows.
 SAMPLE_ONES, SAMPLE_ROWS = 2**22, 4096

@@ -10,8 +10,8 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy.special import entr
 
-from patternsieve.core.binaps.crew import Crew
 from patternsieve.core.binaps.growth_kernels import Indices, Sample, evidence, least_evidence
+from patternsieve.core.kernels.crew import Crew
 from patternsieve.core.kernels.draws import random_word
 from patternsieve.core.kernels.jit import kernel, subroutine
 

@@ -10,6 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy import sparse
 
+from patternsieve.core.data.stacking import stack_columns
 from patternsieve.core.data.synthetic import Planted
 from patternsieve.core.data.transactions import Transactions
 from patternsieve.core.settings import check_between, check_choice, check_count
@@ -56,7 +57,7 @@ def stand_in(name: str, seed: int = 0, scale: float = 1.0) -> Planted:
         itemsets = [np.sort(rng.choice(n_items, size, replace=False)) for size in sizes]
     frequencies = FREQUENCY_SPREAD ** rng.random(shape.n_patterns)
     frequencies *= shape.planted_share * shape.ones_per_row / (frequencies @ sizes)
-    membership = _columns(itemsets, n_items)
+    membership = stack_columns(itemsets, n_items)
     patterns = _random_columns(rng, n_rows, frequencies) @ membership.T
 
     popularity = _genotype_shares(rng, n_items) if name == "genomes" else _zipf(rng, n_items)
@@ -91,11 +92,4 @@ def _random_columns(
 ) -> sparse.csc_array:
     counts = rng.binomial(n_rows, shares)
     rows = [rng.choice(n_rows, n, replace=False, shuffle=False).astype(np.int32) for n in counts]
-    return _columns(rows, n_rows)
-
-
-def _columns(members: list[np.ndarray], height: int) -> sparse.csc_array:
-    starts = np.cumsum([0, *map(len, members)], dtype=np.int32)
-    ones = np.ones(starts[-1], bool)
-    positions = np.concatenate(members, dtype=np.int32)
-    return sparse.csc_array((ones, positions, starts), (height, len(members)))
+    return stack_columns(rows, n_rows)

@@ -68,7 +68,7 @@ def write_wide(path: Path, n_rows: int, n_items: int = 500) -> None:
 
 def write_table(path: Path, n_rows: int) -> None:
     draw = np.random.default_rng(0)
-    columns = {"id": np.arange(n_rows)}
+    columns: dict[str, np.ndarray] = {"id": np.arange(n_rows)}
     for n in range(5):
         columns[f"measure {n}"] = draw.normal(100, 15, n_rows).round(1)
         columns[f"kind {n}"] = draw.choice(["north", "south", "east", "west"], n_rows)

@@ -5,6 +5,8 @@ import logging
 import re
 import subprocess
 import sys
+from dataclasses import fields
+from pathlib import Path
 
 import numpy as np
 import pandas as pd
@@ -13,6 +15,7 @@ from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
 from patternsieve import InputError, read
+from patternsieve.core.data.options import ReadOptions
 from tests.readers.naive import (
     FOODS,
     as_csv,
@@ -45,7 +48,11 @@ def test_fimi_ids_may_have_gaps_and_repeat_and_a_blank_line_is_a_row(write):
 
 
 @reusing_files
-@given(st.lists(st.sets(st.integers(2, 10**12).map(str), max_size=6), min_size=1).filter(any))
+@given(
+    st.lists(
+        st.sets((st.integers(0, 5) | st.integers(0, 10**12)).map(str), max_size=6), min_size=1
+    ).filter(any)
+)
 def test_any_fimi_file(write, rows):
     assert baskets_of(read(write("".join(" ".join(row) + "\n" for row in rows)))) == rows
 
@@ -66,7 +73,18 @@ def test_baskets_are_detected_at_any_size(write, n_rows):
 
 @pytest.mark.parametrize(
     "content",
-    ["a,b,c\n", "a,b\nc,d\n", "a,b\na,c\nb,c\n", "1,2,3\n2,3\n", "a b c\nb c\n", "0\n1\n"],
+    [
+        "a,b,c\n",
+        "a,b\nc,d\n",
+        "a,b\na,c\nb,c\n",
+        "1,2,3\n2,3\n",
+        "a b c\nb c\n",
+        "0\n1\n",
+        "1 2 3\n4 5\n6\n",
+        "1,2,3\n4,5\n6\n",
+        "2 3\n0 1\n1\n",
+        "i1,i2,i3\ni4,i5\ni6\n",
+    ],
 )
 def test_tiny_basket_files(write, content):
     assert baskets_of(read(write(content, "data.txt"))) == [
@@ -279,6 +297,11 @@ def test_reading_fimi_imports_nothing_that_it_does_not_need(write):
     modules = subprocess.run(command, capture_output=True, text=True, check=True).stdout.split()
     assert "patternsieve.core.data.reader" in modules
     assert not set(unneeded) & set(modules)
+
+
+def test_every_option_is_in_the_manual():
+    manual = (Path(__file__).parents[2] / "docs/inputs.md").read_text().partition("## Options")[2]
+    assert [option.name for option in fields(ReadOptions) if f"`{option.name}`" not in manual] == []
 
 
 def test_real_fimi_files(shared):

@@ -3,6 +3,7 @@
 import numpy as np
 import pandas as pd
 import pytest
+from bed_reader import to_bed
 
 from patternsieve import InputError, Transactions, read, read_study
 from patternsieve.core.data import archive
@@ -89,7 +90,7 @@ def test_labels_and_covariates_are_no_items(write):
         study = read_study(path, covariates=["sex", "c"], **labels)
         assert study.data.items == ["a", "b"]
         assert codes(study) == [1, 0, -1, 1]
-        assert study.covariates.to_dict("list") == {"sex": list("FMMF"), "c": list("1101")}
+        assert study.covariates.to_dict("list") == {"sex": list("FMMF"), "c": [1, 1, 0, 1]}
 
 
 @pytest.mark.parametrize(
@@ -113,11 +114,11 @@ def test_covariates_from_tables(write):
         "id,y,site\n" + "".join(f"s{n},{n % 2},x{n % 3}\n" for n in range(n_rows)), "l.csv"
     )
     ages = write("id,age\n" + "".join(f"s{n},{n + 20}\n" for n in range(n_rows, 0, -1)), "c.csv")
-    options = {"label_column": "y", "covariate_table": ages, "bins": 2}
+    options = {"label_column": "y", "covariate_table": ages}
     found = read_study(data, labels, covariates=["site", "age"], **options).covariates
     assert found["site"].tolist() == [f"x{n % 3}" for n in range(n_rows)]
     assert pd.isna(found["age"].iloc[0])
-    assert found["age"].tolist()[1:] == ["<41"] * 20 + [">=41"] * 19
+    assert found["age"].tolist()[1:] == list(range(21, 60))
 
 
 def test_the_long_form_has_one_label_an_order(write):
@@ -155,6 +156,15 @@ def test_a_row_that_loses_its_items_keeps_its_label(write):
     study = read_study(write(FIMI), write("1\n0\n0\n1\n", "l.txt"), exclude=["3"])
     assert baskets_of(study.data) == [{"1", "2"}, set(), {"2"}, set()]
     assert codes(study) == [1, 0, 0, 1]
+
+
+def test_plink_brings_its_phenotypes(tmp_path):
+    properties = {"iid": list("abcd"), "pheno": ["2", "1", "-9", "2"], "sex": [1, 2, 0, 1]}
+    properties |= {"allele_1": ["A"], "allele_2": ["G"], "chromosome": ["1"], "bp_position": [5]}
+    to_bed(tmp_path / "study.bed", np.array([[1], [0], [0], [1]], np.int8), properties)
+    study = read_study(tmp_path / "study.bed", covariates="sex")
+    assert codes(study) == [1, 0, -1, 1]
+    np.testing.assert_array_equal(study.covariates["sex"], [1, 2, np.nan, 1])
 
 
 def test_graphs(write):

@@ -15,6 +15,7 @@ import pandas as pd
 import pytest
 from scipy import io as scipy_io
 from scipy import sparse
+from xopen import xopen
 
 from patternsieve import InputError, Transactions, read
 from tests.readers.naive import (
@@ -194,6 +195,12 @@ def test_compression(write, suffix, codec):
     assert_same(read(write(packed, f"data.csv{suffix}")))
     with pytest.raises(InputError, match="truncated"):
         read(write(packed[:-20], f"data.csv{suffix}"))
+
+
+def test_zstandard(tmp_path):
+    with xopen(tmp_path / "data.csv.zst", "wt", threads=0) as file:
+        file.write(as_csv(BASKETS))
+    assert_same(read(tmp_path / "data.csv.zst"))
 
 
 def test_a_zip_of_one_file(tmp_path):

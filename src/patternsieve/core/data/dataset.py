@@ -1,5 +1,6 @@
 """Data together with what is known of its rows."""
 
+import re
 from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
@@ -31,3 +32,8 @@ class Reading(NamedTuple):
     blank: np.ndarray | None = None  # the rows that are blank lines, in forms where those are rows
     labels: pd.Series | None = None  # the file's own
     covariates: pd.DataFrame | None = None
+
+    def names(self) -> list[str]:
+        """The columns or items that a misspelt name may have meant."""
+        items = map(str, getattr(self.data, "items", ()))
+        return [*self.apart, *(re.split("[<>=]", item)[0] for item in items)]

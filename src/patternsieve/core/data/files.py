@@ -1,6 +1,8 @@
 """Open an input file, compressed or not, so that any failure is one line naming it."""
 
 import os
+import shutil
+import tempfile
 import zipfile
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
@@ -32,6 +34,18 @@ def decoding(path: str | os.PathLike[str]) -> Iterator[None]:
             raise InputError(f"{path}: {error.strerror.lower()}") from error
         cause = str(error).partition("\n")[0]
         raise InputError(f"{path} is truncated or damaged: {cause}") from error
+
+
+@contextmanager
+def rereadable(path: Path) -> Iterator[Path]:
+    """The path itself or, for a pipe, a copy: telling the form reads the start more than once."""
+    if not path.is_fifo():
+        yield path
+        return
+    with tempfile.TemporaryDirectory() as folder:
+        with decoding(path), path.open("rb") as pipe, Path(folder, path.name).open("wb") as copy:
+            shutil.copyfileobj(pipe, copy)
+        yield Path(copy.name)
 
 
 @contextmanager

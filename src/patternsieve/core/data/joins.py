@@ -102,23 +102,16 @@ class SideTable:
     def _key(self, rows: pd.Index) -> int | None:
         if isinstance(rows, pd.RangeIndex):
             return None
-        # A column of a few classes is no key, though 0 and 1 may be row names too.
+        # A column of classes or ages is no key, though its numbers may be row names too.
         keys = {
             at: pd.Index(column.values, dtype="str")
             for at, column in self._columns.items()
-            if self._is_id(at) or 2 * len(column.values) > len(self)
+            if self._is_id(at) or (not at and 2 * len(column.values) > len(self))
         }
         counts = {at: names.isin(rows.astype("str")).sum() for at, names in keys.items()}
-        if any(counts.values()):
-            # A numeric column, such as age, may hold row names by chance, so a name comes first.
-            return max(
-                keys,
-                key=lambda at: (
-                    counts[at] > 0 and names_an_id(self.names[at]),
-                    counts[at],
-                    self.names[at] == "IID",
-                ),
-            )
+        if matching := [at for at in reversed(keys) if counts[at]]:
+            # Of equals the last wins, which in PLINK's files is IID rather than FID.
+            return max(matching, key=lambda at: (names_an_id(self.names[at]), counts[at]))
         if keys and len(self.names) > 1:
             raise InputError(
                 f"{self.path} names none of the data's rows: it has "

@@ -1,7 +1,5 @@
 """Open a file of any form, before labels are attached to it."""
 
-import shutil
-import tempfile
 from collections.abc import Sequence
 from pathlib import Path
 
@@ -9,7 +7,7 @@ import pandas as pd
 
 from patternsieve.core.data.archive import is_archive, read_archive
 from patternsieve.core.data.dataset import Reading, Study
-from patternsieve.core.data.files import decoding, suffix_of
+from patternsieve.core.data.files import suffix_of
 from patternsieve.core.data.forms.detect import container_of, read_rows
 from patternsieve.core.data.forms.matrices import read_matrix
 from patternsieve.core.data.graph_reader import is_graph_file, read_graphs
@@ -19,12 +17,6 @@ from patternsieve.core.errors import InputError
 
 def open_data(path: Path, options: ReadOptions, apart: Sequence[str]) -> Reading:
     """The data in a file. Columns named in `apart` are held back from the items."""
-    if path.exists() and not path.is_file() and not path.is_dir():
-        # A pipe can be read only once, and detection reads the start of a file again.
-        with tempfile.TemporaryDirectory() as folder, decoding(path), path.open("rb") as pipe:
-            with Path(folder, path.name).open("wb") as copy:
-                shutil.copyfileobj(pipe, copy)
-            return open_data(Path(copy.name), options, apart)
     form = _outer_form(path, options)
     if form is None:
         reading = read_rows(path, options, apart)
@@ -40,7 +32,9 @@ def open_data(path: Path, options: ReadOptions, apart: Sequence[str]) -> Reading
     from patternsieve.core.data.genomes import read_plink, read_vcf
 
     genotypes = (read_vcf if form == "vcf" else read_plink)(path, **options.for_genotypes())
-    return _from_study(form, Study(genotypes, genotypes.phenotypes))
+    # Phenotypes that are not case and control must not stand in the way of mining.
+    has_classes = genotypes.phenotypes is not None and genotypes.phenotypes.nunique() == 2
+    return _from_study(form, Study(genotypes, genotypes.phenotypes if has_classes else None))
 
 
 def _outer_form(path: Path, options: ReadOptions) -> str | None:

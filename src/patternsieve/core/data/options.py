@@ -71,9 +71,9 @@ class ReadOptions:
         list, ("baskets", *_COLUMNS), "columns that hold no items", ()
     )
     categorical: tuple[str, ...] = _option(
-        list, FORMS, "columns whose numbers are codes, and so are not binned", ()
+        list, FORMS, "columns whose numbers are codes, not amounts", ()
     )
-    bins: int = _option(int, FORMS, "the equally filled bins of a numeric column", 4, least=2)
+    bins: int = _option(int, _COLUMNS, "the equally filled bins of a numeric column", 4, least=2)
 
     exclude: tuple[str, ...] = _option(
         list, ITEM_FORMS, "items to leave out, by name or code; * stands for any text", ()

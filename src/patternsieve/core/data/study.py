@@ -16,13 +16,13 @@ from patternsieve.core.data.categories import (
     warn_of_lookalikes,
     without_items,
 )
+from patternsieve.core.data.covariates import find_covariates
 from patternsieve.core.data.dataset import Reading
 from patternsieve.core.data.dataset import Study as Study
+from patternsieve.core.data.files import rereadable
 from patternsieve.core.data.forms.detect import container_of, open_text
-from patternsieve.core.data.forms.headings import find_column, listed
-from patternsieve.core.data.forms.values import guess_numbers, levels
 from patternsieve.core.data.joins import SideTable
-from patternsieve.core.data.labels import as_column, is_one_a_line, read_lines, two_classes
+from patternsieve.core.data.labels import is_one_a_line, read_lines, two_classes
 from patternsieve.core.data.opening import open_data
 from patternsieve.core.data.options import (
     GENOTYPE_FORMS,
@@ -68,20 +68,11 @@ def assemble_study(
     own_labels: bool = True,
 ) -> Study:
     path = Path(path).expanduser()
-    is_name = isinstance(labels, str | int | os.PathLike)
-    file = Path(str(labels)).expanduser() if is_name else None
-    if file and (not os.path.exists(file) or file.is_dir()):  # noqa: PTH110  (a name may be any text)
-        file = None
-    # A labels table that is the data file itself must not leave its column among the items.
-    is_inside = labels is None or (file is not None and path.exists() and file.samefile(path))
-    column = str(labels) if is_name and not file else options.label_column if is_inside else None
-    file = None if column else file
+    column, file = _label_source(labels, path, options)
     wanted = [*covariates, *([column] if column else [])]
-    reading = _items_held_back(open_data(path, options, wanted), wanted)
-
-    outside = _open_labels(file, reading.data.rows, options) if file else None
-    if labels is not None and not is_name:
-        outside = pd.Series(labels)
+    with rereadable(path) as readable:
+        reading = _items_held_back(open_data(readable, options, wanted), wanted)
+    outside = None if column or labels is None else _open_labels(file or labels, reading, options)
     reading = _without_blank_rows(reading, outside)
     data = _with_chosen_items(reading, options, path)
 
@@ -92,8 +83,6 @@ def assemble_study(
         values = outside.labels(options.label_column, data.rows)
     elif outside is not None:
         values = _by_position(outside, data.rows, file or "the list of labels")
-    elif values is not None and values.isna().all():
-        values = None
     if values is None and positive is not None:
         raise InputError(f"{spelled('positive')} is set, but {spelled('labels')} is not")
     classes = None if values is None else two_classes(values.set_axis(data.rows), positive)
@@ -102,8 +91,20 @@ def assemble_study(
         from patternsieve.core.data.genomes import report_missing_calls
 
         report_missing_calls(reading.data, classes)
-    tables = [outside] if isinstance(outside, SideTable) else []
-    return Study(data, classes, _covariates(reading, covariates, tables, options, path))
+    table = outside if isinstance(outside, SideTable) else None
+    return Study(data, classes, find_covariates(covariates, reading, path, table, options))
+
+
+def _label_source(labels: Any, path: Path, options: ReadOptions) -> tuple[str | None, Path | None]:
+    """The column of the data that holds the labels, or else their file; or neither."""
+    if not isinstance(labels, str | int | os.PathLike):
+        return options.label_column if labels is None else None, None
+    file = Path(os.path.expanduser(str(labels)))  # noqa: PTH111  (Path's methods raise on odd names)
+    if not os.path.exists(file) or file.is_dir():  # noqa: PTH110
+        return str(labels), None
+    if options.label_column and path.exists() and file.samefile(path):
+        return options.label_column, None  # so that it is not left among the items
+    return None, file
 
 
 def _items_held_back(reading: Reading, wanted: Sequence[str]) -> Reading:
@@ -124,16 +125,17 @@ def _items_held_back(reading: Reading, wanted: Sequence[str]) -> Reading:
     )
 
 
-def _open_labels(path: Path, rows: pd.Index, options: ReadOptions) -> pd.Series | SideTable:
-    if container_of(path) in ("text", "workbook"):
-        text, _ = open_text(path, ReadOptions(encoding=options.encoding))
-        names_columns = (
-            options.label_column
-            and text.head.split(None, 1)[0].strip(b'"') != options.label_column.encode()
-        )
-        if is_one_a_line(text) and not names_columns:
-            return read_lines(text, len(rows))
-    return SideTable(path, rows, options.encoding, options.label_column)
+def _open_labels(source: Any, reading: Reading, options: ReadOptions) -> pd.Series | SideTable:
+    if not isinstance(source, Path):
+        return pd.Series(source)
+    rows, column = reading.data.rows, options.label_column
+    with rereadable(source) as path:
+        if container_of(path) in ("text", "workbook"):
+            text, _ = open_text(path, ReadOptions(encoding=options.encoding))
+            heading = text.head.partition(b"\n")[0].decode().strip(' "')
+            if is_one_a_line(text) and column in (None, heading):
+                return read_lines(text, len(rows))
+        return SideTable(path, rows, options.encoding, column)
 
 
 def _n_written(labels: pd.Series) -> int:
@@ -155,7 +157,7 @@ def _without_blank_rows(reading: Reading, labels: pd.Series | SideTable | None) 
     kept = next((choice for choice in choices if choice.sum() == count), choices[0])
     if kept.all():
         return reading
-    logger.info("Passed over %s blank lines.", f"{np.count_nonzero(~kept):,}")
+    logger.info("Skipped %s blank lines.", f"{np.count_nonzero(~kept):,}")
     data = reading.data[kept]
     if isinstance(reading.data.rows, pd.RangeIndex):
         data.rows = pd.RangeIndex(len(data))  # type: ignore[misc]
@@ -188,15 +190,9 @@ def _label_column(reading: Reading, name: str, path: Path) -> pd.Series:
     if name not in reading.apart:
         raise InputError(
             f"{spelled('labels')} is {name!r}, which is neither a file nor a column of {path}"
-            + _hint(reading, name)
+            + suggestion(name, reading.names())
         )
     return reading.apart[name]
-
-
-def _hint(reading: Reading, name: str) -> str:
-    items = getattr(reading.data, "items", [])
-    columns = [str(item).split("=")[0].split("<")[0].rstrip(">") for item in items]
-    return suggestion(name, [*reading.apart, *columns])
 
 
 def _by_position(labels: pd.Series, rows: pd.Index, source: object) -> pd.Series:
@@ -206,59 +202,3 @@ def _by_position(labels: pd.Series, rows: pd.Index, source: object) -> pd.Series
         )
     is_named = not isinstance(labels.index, pd.RangeIndex) and labels.index.is_unique
     return labels[rows] if is_named and rows.isin(labels.index).all() else labels[: len(rows)]
-
-
-def _covariates(
-    reading: Reading,
-    names: Sequence[str],
-    tables: list[SideTable],
-    options: ReadOptions,
-    path: Path,
-) -> pd.DataFrame | None:
-    rows = reading.data.rows
-    if options.covariate_table:
-        table = SideTable(
-            Path(options.covariate_table).expanduser(),
-            rows,
-            options.encoding,
-            next(iter(names), None),
-        )
-        tables = [table, *tables]
-        if not names:
-            raise InputError(
-                f"{table.path}: set {spelled('covariates')} from {listed(table.names)}"
-            )
-    if not names:
-        return reading.covariates
-    if reading.form == "plink" and not set(names) <= set(reading.apart):
-        prefix = path.with_suffix("") if path.exists() else path
-        tables = [*tables, SideTable(Path(f"{prefix}.fam"), rows, options.encoding)]
-    found = {}
-    for name in names:
-        home = next((table for table in tables if find_column(table.names, name) is not None), None)
-        if name in reading.apart:
-            found[name] = _strata(reading.apart[name], name, options)
-        elif home:
-            found[name] = _strata(home.column(name, rows), name, options)
-        else:
-            places = " or ".join(map(str, [path, *(table.path for table in tables)]))
-            known = [other for table in tables for other in table.names]
-            raise InputError(
-                f"{spelled('covariates')} lists {name!r}, which is no column of {places}"
-                + (suggestion(name, known) or _hint(reading, name))
-            )
-    return pd.DataFrame(found, rows)
-
-
-def _strata(values: pd.Series, name: str, options: ReadOptions) -> pd.Categorical:
-    """A measurement is binned: a stratum for each of its values would leave nothing to test."""
-    column = as_column(values.mask(values == "-9"))
-    is_coded = name in options.categorical
-    numbers = None if is_coded else guess_numbers(column.values, name, options.decimal, ".")
-    codes, named = levels(column, name, numbers, options.bins)
-    strata = pd.Categorical.from_codes(
-        codes, [level.removeprefix("=") for level in named.to_pylist()]
-    )
-    return strata.remove_categories(
-        [""] if "" in strata.categories else []
-    ).remove_unused_categories()

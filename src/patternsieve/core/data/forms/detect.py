@@ -114,13 +114,12 @@ def _is_long(table: Table, options: ReadOptions) -> bool:
     n_spare = len(names) - len(order) - len(with_role(names, "quantity"))
     if items and (len(names) == 2 or (order and (repeats or is_numbered or n_spare <= 2))):
         return True
-    is_id = names_an_id(names[0])
-    leads_with_orders = ((is_id or len(names) <= 3) and in_runs(sample[0])) or (
-        pair_orders_with_items(sample) and not are_numbers(sample[0]) and not are_flags(sample[1])
+    signs_of_orders = (
+        (names_an_id(names[0]) or len(names) <= 3) and in_runs(sample[0]),
+        pair_orders_with_items(sample) and not are_numbers(sample[0]) and not are_flags(sample[1]),
+        is_numbered and ENOUGH_ROWS < len(set(keys)) < 0.7 * len(keys),
     )
-    if not leads_with_orders and not (
-        is_numbered and ENOUGH_ROWS < len(set(keys)) < 0.7 * len(keys)
-    ):
+    if not any(signs_of_orders):
         return False
     raise InputError(
         f"{table.path} may hold one line per order and item, or one per row: set "

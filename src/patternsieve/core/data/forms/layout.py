@@ -61,7 +61,7 @@ def find_layout(text: Text, options: ReadOptions, *, is_table: bool = False) -> 
     top -= is_short
     header = [""] * is_short + trimmed(rows[top])
     body = [row for row in rows[top + 1 :] if row != rows[top]]  # joined files repeat the header
-    heads_baskets = not is_table and _heads_baskets(header, body)
+    heads_baskets = not is_table and separator != " " and _heads_baskets(header, body)
     if options.header:
         has_header = options.header == "present"
     elif is_table:
@@ -110,8 +110,13 @@ def _header_candidate(rows: Rows, options: ReadOptions) -> int:
 
 def _is_typed(header: list[str], body: Rows) -> bool:
     """Whether a word heads numbers, a year heads fractions, or anything but a flag heads flags."""
+    is_matrix = is_regular(body) and share_repeating(body) > 0  # so no list of the items 0 and 1
     return any(
-        (flag(name) is None and are_flags(cells) and (is_regular(body) or "0" in cells))
+        (
+            flag(name) is None
+            and are_flags(cells)
+            and (is_matrix or (is_regular(body) and not is_number(name)))
+        )
         or (not re.match(r"[-+.]?\d", name) and are_numbers(cells))
         or (re.fullmatch(r"(19|20)\d\d", name) and all("." in cell for cell in cells))
         for name, cells in zip(header, columns_of(body), strict=False)
@@ -161,13 +166,17 @@ def _heads_baskets(header: list[str], body: Rows) -> bool:
     if not run or not body:
         return False
     baskets = [row[run[0] :] for row in body]
+    if mostly_flags(columns_of(baskets)):
+        return False
+    cells = {cell for row in baskets for cell in row if cell}
     lengths = {len(trimmed(row)) for row in baskets}
     stem = header[-1].rstrip("0123456789")
     return (
         max(lengths) <= len(run)
         and (len(lengths) > 1 or bool(stem and with_role([stem], "name")))
-        and not {cell for row in baskets for cell in row} & set(header[run[0] :])
-        and not mostly_flags(columns_of(baskets))
+        and (all(len(row) == len(run) for row in baskets) or not is_number(header[-1]))
+        and cells.isdisjoint(header)
+        and not (stem and _shape(header[-1]) in map(_shape, cells))
         and (are_baskets(baskets) or len(body) < ENOUGH_ROWS)
     )
 
@@ -186,7 +195,7 @@ def _heads_a_table(header: list[str], body: Rows, place: str | None) -> bool:
         return is_even or (is_widest and place is not None)
     counts = Counter(cell for row in body for cell in set(row) if cell)
     n_familiar = sum(any(counts[cell] > 1 for cell in row) for row in body)
-    if is_even and is_widest and n_familiar and not are_baskets(body):
+    if is_even and is_widest and 2 * n_familiar > len(body) and not are_baskets(body):
         return len({len(trimmed(row)) for row in body}) == 1 or n_familiar >= 0.9 * len(body)
     if is_widest and place and n_familiar >= max(0.95 * len(body), ENOUGH_ROWS):
         raise InputError(

@@ -80,9 +80,9 @@ def read_lists(table: ParquetTable, options: ReadOptions, apart: Sequence[str]) 
     ignored = set(map(table.position, options.ignore_columns))
     lists = [at for at in table.lists if at not in ignored]
     if len(lists) != 1:
-        found = listed([table.names[at] for at in lists]) or "none"
+        seen = listed([table.names[at] for at in lists]) or "none"
         raise InputError(
-            f"{table.path} must have one column of lists, but has {found}; "
+            f"{table.path} must have one column of lists, but has {seen}; "
             f"list any others in {spelled('ignore_columns')}"
         )
     held = {name: at for name in apart if (at := find_column(table.names, name)) is not None}

@@ -85,9 +85,9 @@ def lead_with_ids(rows: Rows) -> bool:
 
 
 def pair_orders_with_items(columns: Sequence[Sequence[str]]) -> bool:
-    """Whether there are just two columns, with nothing in common, and many, repeated codes first."""
+    """Whether there are two columns with nothing in common, the first of many repeated codes."""
     codes = set(columns[0])
-    is_many = len(columns[0]) > len(codes) > max(2 * ENOUGH_ROWS, len(columns[0]) / 5)
+    is_many = 0.9 * len(columns[0]) > len(codes) > max(2 * ENOUGH_ROWS, len(columns[0]) / 5)
     return len(columns) == 2 and is_many and codes.isdisjoint(columns[1])
 
 

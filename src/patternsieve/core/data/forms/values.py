@@ -48,7 +48,7 @@ def numbers_in(values: pa.Array, decimal: str) -> np.ndarray:
     return pc.replace_substring(text, ",", ".").cast(pa.float64()).to_numpy()
 
 
-def guess_numbers(values: pa.Array, name: str, decimal: str | None, usual: str) -> np.ndarray:
+def _guess_numbers(values: pa.Array, name: str, decimal: str | None, usual: str) -> np.ndarray:
     """The numbers under the decimal mark that explains most of them.
 
     1,234 reads either way. So does 1.234, but it is only doubted where commas are `usual`.
@@ -83,26 +83,32 @@ class StrayText(InputError):
         self.value = value
 
 
-def levels(column: Column, name: str, numbers: np.ndarray | None, bins: int) -> Column:
+def measurements(
+    values: pa.Array, name: str, decimal: str | None, usual: str = "."
+) -> np.ndarray | None:
+    """The numbers that a column's values spell, NaN where missing; None if they are words."""
+    numbers = _guess_numbers(values, name, decimal, usual)
+    is_stray = np.isnan(numbers) & ~is_missing(values)
+    if not is_stray.any():
+        return numbers
+    are_codes = pc.any(pc.match_substring_regex(values, r"^0\d")).as_py()
+    if not are_codes and (~np.isnan(numbers)).sum() > max(_FEW_NUMBERS, 4 * is_stray.sum()):
+        raise StrayText(name, values[is_stray.argmax()].as_py())
+    return None
+
+
+def levels(column: Column, numbers: np.ndarray | None, bins: int) -> Column:
     """A column as its levels, each of which reads well after its name: "=red", "<40", "=40..49".
 
-    `numbers` has the number that each value spells, or is None for a column of codes. Missing
-    cells get the level "". Among words only an empty cell is missing: NA may be Namibia.
+    `numbers` are its `measurements`. Missing cells get the level "". Among words only an empty
+    cell is missing: NA may be Namibia.
     """
-    values, missing = column.values, is_missing(column.values)
-    stray = ~missing & (True if numbers is None else np.isnan(numbers))
-    if numbers is not None and not stray.any():
-        named = _binned(numbers, np.bincount(column.codes, minlength=len(values)), bins)
-    elif (~missing & ~stray).sum() > max(_FEW_NUMBERS, 4 * stray.sum()) and not _are_codes(values):
-        raise StrayText(name, values[stray.argmax()].as_py())
-    else:
+    values = column.values
+    if numbers is None:
         prefixed = pc.binary_join_element_wise("=", values, "")
-        named = Column.of(pc.if_else(pc.equal(values, ""), "", prefixed))
+        return Column(column.codes, pc.if_else(pc.equal(values, ""), "", prefixed))
+    named = _binned(numbers, np.bincount(column.codes, minlength=len(values)), bins)
     return Column(named.codes[column.codes], named.values)
-
-
-def _are_codes(values: pa.Array) -> bool:
-    return pc.any(pc.match_substring_regex(values, r"^0\d")).as_py()
 
 
 def _binned(numbers: np.ndarray, counts: np.ndarray, bins: int) -> Column:

@@ -24,9 +24,9 @@ from patternsieve.core.data.forms.values import (
     MISSING,
     StrayText,
     flag,
-    guess_numbers,
     is_number,
     levels,
+    measurements,
 )
 from patternsieve.core.data.options import ReadOptions, spelled
 from patternsieve.core.errors import InputError
@@ -162,16 +162,13 @@ class _FlagBlocks:
 def _items_of(
     table: Table, at: int, column: Column, options: ReadOptions, is_categorical: bool
 ) -> Column:
-    name = table.names[at]
+    name, numbers = table.names[at], None
     try:
-        numbers = (
-            None
-            if is_categorical
-            else guess_numbers(column.values, name, options.decimal, table.usual_decimal)
-        )
-        codes, suffixes = levels(column, name, numbers, options.bins)
+        if not is_categorical:
+            numbers = measurements(column.values, name, options.decimal, table.usual_decimal)
     except InputError as error:
         place = table.locate(at, error.value) if isinstance(error, StrayText) else table.path
         raise InputError(f"{place}: {error}") from None
+    codes, suffixes = levels(column, numbers, options.bins)
     items = pc.binary_join_element_wise(name, suffixes, "")
     return Column(codes, pc.if_else(pc.equal(suffixes, ""), "", items))

@@ -203,5 +203,5 @@ def count_of(counters: Counters, counter: int, n_planes: int, width: int, lane: 
     count, at = 0, counter * counters.stride + (lane >> 6)
     for place in range(n_planes):
         word = counters.planes[np.uint64(at + place * width)]
-        count |= np.int64((word >> np.uint64(lane & 63)) & ONE) << place
+        count |= int(np.int64((word >> np.uint64(lane & 63)) & ONE)) << place
     return count

@@ -1,15 +1,12 @@
 """The patterns that a miner has found, as a space to test."""
 
 from collections.abc import Iterator
-from typing import Any
 
 import numpy as np
-import pandas as pd
 from numpy.typing import NDArray
 from scipy import sparse
 
 from patternsieve.core.data.transactions import Transactions
-from patternsieve.core.errors import InputError
 from patternsieve.core.significance.bound import Bound
 from patternsieve.core.significance.itemsets.rests import all_items_matter
 from patternsieve.core.significance.judge import Flags, Judge
@@ -20,20 +17,25 @@ _BATCH_CELLS = 2**20
 
 
 class GivenSpace:
-    """A pattern's rows are its column of `model.transform`; its code is its position."""
+    """A pattern's rows are its column of `uses`; its code is its position."""
 
     merges_equals = False
 
-    def __init__(self, model: Any, data: Transactions, max_size: int | None) -> None:
-        if not hasattr(model, "patterns_") or not hasattr(model, "transform"):
-            raise InputError("patterns must be a fitted miner, such as BinaPs().fit(data)")
-        self._patterns = model.patterns_["pattern"].to_numpy()
-        self._rows = lists_of(sparse.csc_array(model.transform(data)))
-        self._rows_by_item = lists_of(data.matrix.tocsc())
-        self._sizes = np.array([len(pattern) for pattern in self._patterns], np.int32)
-        names = [item for pattern in self._patterns for item in pattern]
-        columns = pd.Index(data.items, tupleize_cols=False).get_indexer(names)
-        self._items = Lists(starts_of(self._sizes), columns.astype(np.int32))
+    def __init__(
+        self,
+        patterns: NDArray[np.object_],
+        uses: sparse.csr_array,
+        data: Transactions,
+        max_size: int | None,
+    ) -> None:
+        self._patterns, self._rows = patterns, lists_of(uses.tocsc())
+        self._sizes = np.array([len(pattern) for pattern in patterns], np.int32)
+        column_of = {item: column for column, item in enumerate(data.items)}
+        absent = len(column_of)  # an empty column, for items that the miner saw in other data
+        columns = [column_of.get(item, absent) for pattern in patterns for item in pattern]
+        self._items = Lists(starts_of(self._sizes), np.array(columns, np.int32))
+        starts, rows = lists_of(data.matrix.tocsc())
+        self._rows_by_item = Lists(np.append(starts, starts[-1]), rows)
         occurs = np.diff(self._rows.starts) > 0
         self._tested = np.flatnonzero(occurs & (self._sizes <= (max_size or np.inf)))
 
@@ -44,7 +46,7 @@ class GivenSpace:
         supports, limits = np.diff(self._rows.starts), batch_limits()
         while len(waiting):
             n_fit = np.cumsum(supports[waiting[: next(limits)]]).searchsorted(_BATCH_CELLS)
-            picks, waiting = np.split(waiting, [max(n_fit, 1)])
+            picks, waiting = np.split(waiting, [max(int(n_fit), 1)])
             codes = Lists(np.arange(len(picks) + 1), picks.astype(np.int32))
             no_parents = np.full(len(picks), -1, np.int32)
             yield Batch(take(self._rows, picks), codes, self._sizes[picks], no_parents)

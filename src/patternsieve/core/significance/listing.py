@@ -39,7 +39,7 @@ class Found(NamedTuple):
     codes: Lists
 
     def pick(self, picks: NDArray[np.int64]) -> "Found":
-        return Found(Facts(*(fact[picks] for fact in self.facts)), take(self.codes, picks))
+        return Found(Facts._make(fact[picks] for fact in self.facts), take(self.codes, picks))
 
     def ranking(self) -> NDArray[np.int64]:
         """Most significant first, then smallest; never in an order that threads could change."""
@@ -91,7 +91,7 @@ class Listing:
         merging = self._search.space.merges_equals
         identities = fingerprints(take(batch.rows, picks)) if merging else picks.view(np.uint64)
         columns = (tables[name][picks] for name in ("support", "positives", "odds_ratio", "log_p"))
-        part = Found(Facts(sizes, *columns, improves, identities), take(batch.codes, picks))
+        part = Found(Facts._make([sizes, *columns, improves, identities]), take(batch.codes, picks))
         with self._lock:
             self._parts.append(part)
             self._n_held += len(picks)

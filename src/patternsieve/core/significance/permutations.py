@@ -124,8 +124,8 @@ def _draw(
                 left -= np.int64(hit)
                 tries += 1
         if wanted < n_positive[stratum]:
-            for at in range(len(bits)):
-                bits[at] = ~bits[at]
+            for word in range(len(bits)):
+                bits[word] = ~bits[word]
 
 
 @inlined

@@ -6,7 +6,6 @@ from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
-from numpy.typing import NDArray
 
 from patternsieve.core.data.graphs import Graphs
 from patternsieve.core.data.transactions import Transactions, as_transactions
@@ -14,6 +13,7 @@ from patternsieve.core.errors import InputError
 from patternsieve.core.significance.covariates import stratify
 from patternsieve.core.significance.given import GivenSpace
 from patternsieve.core.significance.itemsets.space import ItemsetSpace, merge_rows
+from patternsieve.core.significance.judge import Flags
 from patternsieve.core.significance.lists import Indices
 from patternsieve.core.significance.sample import Sample, new_sample
 from patternsieve.core.significance.space import PatternSpace
@@ -29,79 +29,89 @@ class Problem(NamedTuple):
     strata: pd.DataFrame | None
 
 
-def pose(data: Any, labels: Any, covariates: Any, model: Any, max_size: int | None) -> Problem:
-    if isinstance(data, Graphs):
-        labels = data.labels if labels is None else labels
-    else:
-        data = as_transactions(data)
+def pose(given: Any, labels: Any, covariates: Any, model: Any, max_size: int | None) -> Problem:
+    data = given if isinstance(given, Graphs) else as_transactions(given)
+    if labels is None and isinstance(data, Graphs):
+        labels = data.labels
     if labels is None:
         raise InputError("labels are needed: one of two classes for each row")
-    label_table = _by_row(labels, data.rows, "labels")
-    if label_table.shape[1] != 1:
-        raise InputError(f"labels must be one column, not {label_table.shape[1]}")
-    labels = label_table.iloc[:, 0]
-    known = labels.notna().to_numpy()
+    indexed = data is given or isinstance(given, pd.DataFrame)
+    labels = _by_row(labels, "labels", data.rows, indexed)
+    if labels.shape[1] != 1:
+        raise InputError(f"labels must be one column, not {labels.shape[1]}")
+    known, lacked = labels.notna().to_numpy()[:, 0], "a label"
     if covariates is not None:
-        covariates = _by_row(covariates, data.rows, "covariates")
-        known = known & covariates.notna().all(axis=1).to_numpy()
+        covariates = _by_row(covariates, "covariates", data.rows, indexed)
+        known, lacked = known & covariates.notna().to_numpy().all(axis=1), "a label or a covariate"
     n_unlabelled = int((~known).sum())
-    lacked = "a label" if covariates is None else "a label or a covariate"
     if n_unlabelled == len(known):
         raise InputError(f"every row lacks {lacked}" if len(known) else "the data has no rows")
     if n_unlabelled:
         logger.info("Left out %s of the rows, for want of %s.", f"{n_unlabelled:,}", lacked)
-        data, labels = data[known], labels[known]
-    classes, positive = _two_classes(labels)
-    strata = report = None
+        data = data[known]
+    classes, positive = _two_classes(labels.iloc[:, 0][known])
+    strata = report = row_of = None
     if covariates is not None and covariates.shape[1]:
         strata, names = stratify(covariates[known])
         report = _report_strata(strata, names, positive)
-    space, row_of = _space_of(data, strata, model, max_size)
+    space: PatternSpace
+    if model is not None:
+        space = _given_space(model, given, data, known, max_size)
+    elif isinstance(data, Graphs):
+        from patternsieve.core.significance.subgraphs.space import SubgraphSpace
+
+        space = SubgraphSpace(data, max_size)
+    else:
+        matrix, row_of = merge_rows(data.matrix, strata)
+        space = ItemsetSpace(matrix, data.items, max_size)
     return Problem(space, new_sample(positive, strata, row_of), classes, n_unlabelled, report)
 
 
-def _space_of(
-    data: Transactions | Graphs, strata: Indices | None, model: Any, max_size: int | None
-) -> tuple[PatternSpace, Indices | None]:
+def _given_space(
+    model: Any, given: Any, data: Transactions | Graphs, known: Flags, max_size: int | None
+) -> GivenSpace:
     if isinstance(data, Graphs):
-        if model is not None:
-            raise InputError("a miner's patterns are itemsets, and cannot be tested on graphs")
-        from patternsieve.core.significance.subgraphs.space import SubgraphSpace
-
-        return SubgraphSpace(data, max_size), None
-    if model is not None:
-        return GivenSpace(model, data, max_size), None
-    matrix, row_of = merge_rows(data.matrix, strata)
-    return ItemsetSpace(matrix, data.items, max_size), row_of
+        raise InputError("a miner's patterns are itemsets, and cannot be tested on graphs")
+    if not hasattr(model, "items_"):
+        raise InputError("patterns must be a fitted miner, such as BinaPs().fit(data)")
+    uses = model.transform(given)[known]
+    if data.items == list(range(len(model.items_))) and set(data.items) != set(model.items_):
+        data = Transactions(data.matrix, model.items_)  # a bare array, matched by position
+    return GivenSpace(model.patterns_["pattern"].to_numpy(), uses, data, max_size)
 
 
-def _by_row(values: Any, rows: pd.Index, name: str) -> pd.DataFrame:
+def _by_row(values: Any, name: str, rows: pd.Index, indexed: bool) -> pd.DataFrame:
     """Join by row name where both sides have names, and otherwise go by position."""
     if isinstance(values, str | bytes) or not hasattr(values, "__len__"):
         raise InputError(f"{name} must hold a value for each row, not {values!r}")
-    table = pd.DataFrame(values)
-    if _has_names(rows) and _has_names(table.index) and not table.index.equals(rows):
-        # Names read from a file are text, where a user's table may hold the same as numbers.
-        table, rows = table.set_axis(table.index.map(str)), rows.map(str)
-        if table.index.has_duplicates:
-            twice = table.index[table.index.duplicated()][0]
-            raise InputError(f"the {name} name the row {twice!r} twice")
-        if not rows.isin(table.index).any():
+    table, positions = pd.DataFrame(values), pd.RangeIndex(len(rows))
+    if indexed and isinstance(values, pd.Series | pd.DataFrame) and not table.index.equals(rows):
+        if not rows.equals(positions) and not table.index.equals(pd.RangeIndex(len(table))):
+            return _joined(table, name, rows)
+        if len(table) == len(rows) and set(table.index) == set(rows):
             raise InputError(
-                f"the {name} name none of the data's rows: the first is {table.index[0]!r}, "
-                f"and the data's is {rows[0]!r}"
+                f"the {name} and the data number their rows in different orders; "
+                "put them in one order, or pass an array to match by position"
             )
-        return table.convert_dtypes(convert_string=False, convert_floating=False).reindex(rows)
     if len(table) != len(rows):
-        raise InputError(f"there are {len(table):,} {name} for {len(rows):,} rows")
+        raise InputError(f"the {name} have {len(table):,} rows, but the data has {len(rows):,}")
     return table
 
 
-def _has_names(index: pd.Index) -> bool:
-    return not index.equals(pd.RangeIndex(len(index)))
+def _joined(table: pd.DataFrame, name: str, rows: pd.Index) -> pd.DataFrame:
+    # Names read from a file are text, where a user's table may hold the same as numbers.
+    table, rows = table.set_axis(table.index.map(str)), rows.map(str)
+    if table.index.has_duplicates:
+        raise InputError(f"the {name} name row {table.index[table.index.duplicated()][0]!r} twice")
+    if not rows.isin(table.index).any():
+        raise InputError(
+            f"the {name} name none of the data's rows, such as {rows[0]!r}; index them by row name"
+        )
+    # Nullable types, so that an absent row does not turn the labels 0 and 1 into 0.0 and 1.0.
+    return table.convert_dtypes().reindex(rows)
 
 
-def _two_classes(labels: pd.Series) -> tuple[tuple[Hashable, Hashable], NDArray[np.bool_]]:
+def _two_classes(labels: pd.Series) -> tuple[tuple[Hashable, Hashable], Flags]:
     """The greater value, or the last category, is the positive class."""
     codes, values = pd.factorize(labels, sort=True)
     classes = values.tolist()
@@ -116,7 +126,7 @@ def _two_classes(labels: pd.Series) -> tuple[tuple[Hashable, Hashable], NDArray[
     return (classes[0], classes[1]), codes == 1
 
 
-def _report_strata(strata: Indices, names: list[str], positive: NDArray[np.bool_]) -> pd.DataFrame:
+def _report_strata(strata: Indices, names: list[str], positive: Flags) -> pd.DataFrame:
     n_negative = np.bincount(strata[~positive], minlength=len(names))
     n_positive = np.bincount(strata[positive], minlength=len(names))
     informative = (n_negative > 0) & (n_positive > 0)
@@ -126,9 +136,9 @@ def _report_strata(strata: Indices, names: list[str], positive: NDArray[np.bool_
             "use fewer or coarser covariates"
         )
     if not informative.all():
-        silent = np.flatnonzero(~informative)
+        silent, n_silent_rows = np.flatnonzero(~informative), (~informative)[strata].sum()
         logger.warning(
-            f"{len(silent):,} of {len(names):,} strata, with {(~informative)[strata].sum():,} rows, "
+            f"{len(silent):,} of {len(names):,} strata, with {n_silent_rows:,} rows, "
             f"hold one class only and say nothing; the first is {names[silent[0]]}."
         )
     columns = {"n_negative": n_negative, "n_positive": n_positive, "informative": informative}

@@ -1,7 +1,10 @@
 """What an enumerator of patterns and the tests hand to each other."""
 
-from collections.abc import Hashable, Iterator, Sequence
+from collections.abc import Iterator
 from typing import NamedTuple, Protocol
+
+import numpy as np
+from numpy.typing import NDArray
 
 from patternsieve.core.significance.bound import Bound
 from patternsieve.core.significance.judge import Flags, Judge
@@ -27,7 +30,7 @@ class PatternSpace(Protocol):
     def walkers(self, bound: Bound, n_threads: int) -> list[Iterator[Batch]]:
         """At most one iterator per thread. Together they yield each pattern within `bound` once."""
 
-    def describe(self, codes: Lists) -> Sequence[Hashable]:
+    def describe(self, codes: Lists) -> NDArray[np.object_]:
         """The patterns as users see them."""
 
     def improves(self, codes: Lists, judge: Judge) -> Flags:

@@ -2,7 +2,8 @@
 
 A pattern's positives are counted in all the permutations at once, from its own rows or from those
 that it lost from its parent. Only counts outside an interval need a p-value. Under Fisher's test,
-a chunk of permutations in which no subset of the rows could reach the level is dead from there down.
+a chunk of permutations in which no subset of the rows could reach the level is dead for the whole
+subtree.
 """
 
 import math
@@ -99,7 +100,7 @@ def lower_minima(
             top -= 1
         chunks = tester.live[top, : tester.n_live[top]]
         table, own = tables[i], rows.values[rows.starts[i] : rows.starts[i + 1]]
-        source = np.int64(0)
+        source: Any = np.int64(0)  # a literal 0 would compile count_rows twice
         if len(chunks) and top and 2 * len(own) > rows.starts[parent + 1] - rows.starts[parent]:
             ancestor = rows.values[rows.starts[parent] : rows.starts[parent + 1]]
             source, own = top, tester.lost[: _find_lost(tester, ancestor, own)]
@@ -134,15 +135,15 @@ def _same_as_parent(rows: Lists, parents: Indices, pattern: int) -> bool:
 
 @inlined
 def _find_lost(tester: Tester, ancestor: Indices, own: Indices) -> int:
-    held, n_lost = tester.held, np.uint64(0)
+    held, n_lost = tester.held, 0
     for i in range(len(own)):
         held[np.uint32(own[i])] = 1
     for i in range(len(ancestor)):
         row = np.uint32(ancestor[i])
-        tester.lost[n_lost] = row
-        n_lost += ONE - held[row]
+        tester.lost[np.uint64(n_lost)] = row
+        n_lost += held[row] == 0
         held[row] = 0
-    return np.int64(n_lost)
+    return n_lost
 
 
 @inlined

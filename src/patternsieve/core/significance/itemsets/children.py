@@ -14,10 +14,9 @@ from patternsieve.core.kernels.jit import subroutine
 from patternsieve.core.significance.bound import Bound
 from patternsieve.core.significance.itemsets.tree import Database, Tree
 from patternsieve.core.significance.lists import Indices
-from patternsieve.core.significance.tables import total_of
 from patternsieve.core.significance.vectors import inlined, lean_subroutine
 
-BUILT, REPEAT, NO_ROOM = range(3)
+BUILT, SKIPPED, NO_ROOM = range(3)
 _SPARSE_WORDS_PER_ONE = 4  # bitsets that would take more than this give way to lists
 
 
@@ -30,9 +29,9 @@ def has_room(tree: Tree, numbers_end: int, words_end: int) -> bool:
 
 @lean_subroutine
 def child_of_sparse(
-    database: Database, tree: Tree, bound: Bound, depth: int, item: int, rows: Indices, last: bool
+    database: Database, tree: Tree, bound: Bound, depth: int, item: int, rows: Indices
 ) -> int:
-    """Count the items in the child's rows. If it is `last`, it needs only its closure."""
+    """Count the items in the child's rows."""
     node, child, tallies = tree.nodes[depth], tree.nodes[depth + 1], tree.tallies
     if not has_room(tree, node.numbers_end + 3 * len(tallies) + len(rows), node.words_end):
         return NO_ROOM
@@ -45,13 +44,7 @@ def child_of_sparse(
             tallies[other] += 1
     for other in tree.closure[: node.size]:
         tallies[other] = 0
-    # Merged rows may stand for many: allow each the most that any has.
-    most, support = 1, total_of(bound.sample.copies, rows)
-    for row in rows:
-        most = max(most, bound.sample.copies[row])
-    least = bound.min_support[0]
-    least = min(max(-(-least // most), least - (support - len(rows)), 1), len(rows))
-    n_kept = 0
+    least, n_kept = _fewest_rows(bound, rows), 0
     for other in seen[:n_seen]:
         if tallies[other] >= least:
             seen[n_kept] = other
@@ -72,11 +65,18 @@ def child_of_sparse(
             child.n_tail += other < item
         tallies[other] = 0
     if repeat and not database.max_size:
-        return REPEAT
-    if last or not child.n_tail:
-        child.n_tail = 0
-        return BUILT
-    return BUILT if _deliver(database, tree, node, child, rows) else NO_ROOM
+        return SKIPPED
+    return NO_ROOM if child.n_tail and not _deliver(database, tree, node, child, rows) else BUILT
+
+
+@inlined
+def _fewest_rows(bound: Bound, rows: Indices) -> int:
+    """How many of these rows a frequent item must be in. A merged row stands for several."""
+    least, most_copies = bound.min_support[0], 1
+    if bound.sample.merged:
+        for row in rows:
+            most_copies = max(most_copies, bound.sample.copies[row])
+    return min(-(-least // most_copies), len(rows))
 
 
 @inlined
@@ -172,7 +172,7 @@ def list_rows(tree: Tree, node: Any, slot: int, rows: Indices) -> None:
 
 @inlined
 def child_of_dense(
-    database: Database, tree: Tree, bound: Bound, depth: int, slot: int, rows: Indices, last: bool
+    database: Database, tree: Tree, bound: Bound, depth: int, slot: int, rows: Indices
 ) -> int:
     """Intersect the parent's bitsets with the one in `slot`."""
     node, child, numbers = tree.nodes[depth], tree.nodes[depth + 1], tree.numbers
@@ -187,7 +187,7 @@ def child_of_dense(
     own, least = column_of(tree, node, slot), bound.min_support[0]
     for other in range(n_items):
         if other == slot:
-            n_tail = 0 if last else n_kept
+            n_tail = n_kept
         elif other > slot and not n_tail and not database.max_size:
             break
         shared = column_of(tree, child, n_kept)

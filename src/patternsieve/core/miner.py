@@ -70,7 +70,7 @@ class PatternMiner(TransformerMixin, BaseEstimator):
         table = _describe(assignment, data).sort_values(
             "bits_saved", ascending=False, kind="stable"
         )
-        self._itemsets, self._sweeps = assignment.itemsets, assignment.sweeps
+        self._itemsets, self._steps = assignment.itemsets, assignment.steps
         self._ranking = table.index.tolist()
         self.patterns_ = table.reset_index(drop=True)
         self.description_length_ = assignment.length()
@@ -111,8 +111,7 @@ class PatternMiner(TransformerMixin, BaseEstimator):
         return (missed + zeros) / max(ones, 1)
 
     def _assign(self, aligned: Transactions) -> Assignment:
-        itemsets = [np.array(items) for items in self._itemsets]
-        return replay(columns_of(aligned), itemsets, self._sweeps)
+        return replay(columns_of(aligned), self._itemsets, self._steps)
 
     def _align(self, given: Any) -> tuple[Transactions, int]:
         """The data in the columns that `fit` saw, and the number of ones that it had before."""

@@ -1,11 +1,12 @@
 """The one rule that decides which rows use which pattern, from the itemsets alone.
 
-Longer patterns go first. In the first sweep a row uses a pattern if it holds all of it. Each later
-sweep lets every pattern choose its rows again by likelihood ratio, given the others. Every step is
-a function of one row and of a few weights, so replaying the steps assigns new rows just as the
-training rows were.
+In the first sweep, longest pattern first, a row uses a pattern if it holds all of it. In each later
+sweep every pattern chooses its rows again by likelihood ratio, given the others. Those go shortest
+first, so that a pattern keeps its noisy rows from its supersets. Each step is a function of one row
+and a few weights, so replaying the steps assigns new rows just as the training rows were.
 """
 
+import math
 from collections.abc import Iterable
 from typing import NamedTuple
 
@@ -17,6 +18,7 @@ from patternsieve.core.kernels.jit import kernel
 from patternsieve.core.progress import progress_bar
 from patternsieve.core.refinement.columns import Columns, Counts, Positions
 from patternsieve.core.refinement.drafts import choose_rows, discard, is_enriched, toggle, weigh
+from patternsieve.core.refinement.lengths import pattern_length
 from patternsieve.core.refinement.model import Cover, Model, Pattern
 from patternsieve.core.refinement.window import (
     ALL_ROWS,
@@ -24,11 +26,10 @@ from patternsieve.core.refinement.window import (
     count_both,
     new_window,
     open_window,
-    read_draft,
+    read_change,
     recount,
     usage_of,
     window_length,
-    write_counts,
 )
 
 MAX_SWEEPS = 8
@@ -36,21 +37,23 @@ TOLERANCE = 1e-4
 # Exact matches leave no covered zero, and an error rate of zero would never admit one.
 OPENING_ERROR = 0.05
 _EXACT = np.array([-1e30, 1], np.float32)
+_UNUSED = Pattern(np.empty(0, np.int32), np.empty(0, np.int32), np.empty(0, np.uint64))
 _EXACTLY, _ESTIMATE, _REPLAY = range(3)
 
 
 class Step(NamedTuple):
-    """One pattern's choice of rows."""
+    """One itemset's choice of rows."""
 
+    itemset: int
     weights: NDArray[np.float32]  # items × (bits saved by covering a zero, a one)
     price: float
     covers: NDArray[np.bool_]  # an item that is no more frequent in the rows covers nothing
 
 
 class Measures(NamedTuple):
-    bits_saved: float
+    bits_saved: float  # what the description would grow by without the pattern
     support: int
-    present: Counts
+    present: Counts  # for each item, the rows that use the pattern and hold it
 
 
 class Assignment:
@@ -59,79 +62,76 @@ class Assignment:
     def __init__(self, columns: Columns, itemsets: list[Positions]) -> None:
         self.itemsets = itemsets
         self.model = Model(columns)
-        self.sweeps: list[list[Step]] = []
+        self.steps: list[Step] = []
         self._numbers = [-1] * len(itemsets)
         self._window = new_window(columns, max(map(len, itemsets), default=0))
 
     def pattern(self, index: int) -> Pattern:
-        return self.model.patterns[self._numbers[index]]
+        """The items that the itemset covers, and its rows."""
+        return self.model.patterns.get(self._numbers[index], _UNUSED)
 
     def length(self) -> float:
-        return self.model.length(dict(zip(self._numbers, map(len, self.itemsets), strict=True)))
+        return self.model.length() + sum(map(self._idle_length, range(len(self.itemsets))))
 
     def measure(self, index: int) -> Measures:
-        """What the description would grow by without this pattern, and how its items occur."""
-        items, model = self.itemsets[index], self.model
+        items, number, model = self.itemsets[index], self._numbers[index], self.model
         present = np.empty(len(items), np.int64)
-        number = self._numbers[index]
         saved, support = _measure(model.columns, model.cover, self._window, items, number, present)
-        idle = len(items) - len(self.pattern(index).items)
-        naming = idle * np.log2(len(model.columns.frequency))
-        naming += np.log2(model.columns.n_rows) if idle == len(items) else 0
-        return Measures(saved - naming, support, present)
+        return Measures(saved - self._idle_length(index), support, present)
 
-    def step(self, index: int, step: Step, mode: int, least_error: float) -> tuple[Step, float]:
-        """Choose one pattern's rows. Return the step as taken, and the bits that it saved."""
-        model, window, number = self.model, self._window, self._numbers[index]
+    def _idle_length(self, index: int) -> float:
+        """The bits that name what the itemset holds but does not cover."""
+        columns, covering = self.model.columns, len(self.pattern(index).items)
+        idle = len(self.itemsets[index]) - covering
+        if covering:
+            return idle * math.log2(len(columns.frequency))
+        return pattern_length(idle, 0, columns.n_rows, len(columns.frequency))
+
+    def take(self, step: Step, mode: int, least_error: float = 0.0) -> float:
+        """Let one itemset choose its rows, and record the step. Return the bits that it saved."""
+        model, window = self.model, self._window
+        items, number = self.itemsets[step.itemset], self._numbers[step.itemset]
+        weights, covers = np.array(step.weights), np.array(step.covers)
         price, saved, changed = _choose(
-            model.columns,
-            model.cover,
-            window,
-            self.itemsets[index],
-            number,
-            *step,
-            mode,
-            least_error,
+            *(model.columns, model.cover, window, items, number),
+            *(weights, step.price, covers, mode, least_error),
         )
-        if changed or number < 0:
-            if number >= 0:
-                model.remove(number)
-            self._numbers[index] = model.add(read_draft(window, 0))
-            write_counts(window, model)
-        return Step(step.weights, price, step.covers), saved
+        if changed:
+            change = read_change(window, [number], model.next_number)
+            model.apply(change)
+            self._numbers[step.itemset] = next(iter(change.added), -1)
+        self.steps.append(Step(step.itemset, weights, price, covers))
+        return saved
 
 
 def assign(columns: Columns, itemsets: Iterable[ArrayLike]) -> Assignment:
     """Apply the rule. The itemsets' order and repeats make no difference."""
-    distinct = {tuple(np.unique(itemset).tolist()) for itemset in itemsets}
+    distinct = {tuple(sorted(set(np.asarray(itemset).tolist()))) for itemset in itemsets}
     ordered = sorted((items for items in distinct if len(items) > 1), key=lambda s: (-len(s), s))
     assignment = Assignment(columns, [np.array(items, np.int32) for items in ordered])
+    exact = [
+        Step(index, np.full((len(items), 2), _EXACT), 0.0, np.ones(len(items), bool))
+        for index, items in enumerate(ordered)
+    ]
     total = 0.0
     with progress_bar("Assigning rows", unit=" patterns") as bar:
         for sweep in range(MAX_SWEEPS):
-            mode = _ESTIMATE if sweep else _EXACTLY
-            steps, saved = [], 0.0
-            for index, items in enumerate(ordered):
-                blank = Step(np.full((len(items), 2), _EXACT), 0.0, np.ones(len(items), bool))
-                step, bits = assignment.step(index, blank, mode, OPENING_ERROR * (sweep == 1))
-                steps.append(step)
-                saved += bits
+            mode, saved = _ESTIMATE if sweep else _EXACTLY, 0.0
+            for step in reversed(exact) if sweep else exact:
+                saved += assignment.take(step, mode, OPENING_ERROR * (sweep == 1))
                 bar.update()
-            assignment.sweeps.append(steps)
             total += saved
             if sweep > 1 and saved <= TOLERANCE * abs(total):
                 break
     return assignment
 
 
-def replay(columns: Columns, itemsets: list[Positions], sweeps: list[list[Step]]) -> Assignment:
-    """Assign new rows by the steps that `assign` took. Each row's result is its own."""
-    assignment = Assignment(columns, itemsets)
-    for steps in sweeps:
-        for index, step in enumerate(steps):
-            # Copies, since a model that was loaded from a memory map is read-only.
-            writable = Step(np.array(step.weights), step.price, np.array(step.covers))
-            assignment.step(index, writable, _REPLAY, 0.0)
+def replay(columns: Columns, itemsets: list[Positions], steps: list[Step]) -> Assignment:
+    """Assign new rows by the steps that `assign` took. No row affects another."""
+    # Copies, since a model that was loaded from a memory map is read-only.
+    assignment = Assignment(columns, [np.array(items) for items in itemsets])
+    for step in steps:
+        assignment.take(step, _REPLAY)
     return assignment
 
 

@@ -1,18 +1,27 @@
 """Make the moves that shorten a model's description, until none helps."""
 
-from collections.abc import Iterator
+import math
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
+from itertools import starmap
 
 import numpy as np
 from numpy.typing import NDArray
 from tqdm import tqdm
 
 from patternsieve.core.refinement.columns import Counts
-from patternsieve.core.refinement.model import Model
-from patternsieve.core.refinement.moves import Plan, try_moves
-from patternsieve.core.refinement.proposals import Move, proposals
+from patternsieve.core.refinement.model import Change, Model
+from patternsieve.core.refinement.moves import NOTHING, Plan, try_moves
+from patternsieve.core.refinement.proposals import (
+    Move,
+    on_each_pattern,
+    on_shared_items,
+    on_shared_rows,
+    replaceable,
+    similar_patterns,
+)
 from patternsieve.core.refinement.threads import Threads
-from patternsieve.core.refinement.window import DRAFTS, Window, new_window, read_draft, write_counts
+from patternsieve.core.refinement.window import Window, new_window, read_change
 
 BATCH = 64
 LEAST_GAIN = 0.01  # bits: above any rounding error
@@ -26,33 +35,60 @@ class Descent:
 
     def __init__(self, model: Model, rng: np.random.Generator, threads: Threads, bar: tqdm) -> None:
         self.model, self.rng, self.threads, self.bar = model, rng, threads, bar
-        self._tried: set[Move] = set()
+        self._tried: set[tuple[int, ...]] = set()
         self._idle_windows: list[Window] = []
         self._room = 0
 
     def run(self) -> int:
         """Go on until a round saves next to nothing. Return the number of rounds."""
-        saved, rounds = Model(self.model.columns).length() - self.model.length(), 0
+        model, rounds = self.model, 0
+        saved = Model(model.columns).length() - model.length()
         while True:
-            gain = sum(map(self._apply, proposals(self.model, self.rng, self.threads)))
+            gain = self._try(on_each_pattern(model, Plan.REFIT))
+            gain += self._try(on_each_pattern(model, Plan.SPLIT))
+            gain += self._try(on_shared_rows(model, self.rng, self.threads))
+            gain += self._try(on_shared_items(similar_patterns(model, self.rng, self.threads)))
+            heirs = replaceable(model, similar_patterns(model, self.rng, self.threads))
+            gain += sum(starmap(self._dissolve, heirs.items()))
             saved, rounds = saved + gain, rounds + 1
             if gain <= TOLERANCE * abs(saved):
                 return rounds
 
-    def _apply(self, moves: list[Move]) -> float:
-        # Any other move that failed on these very patterns seldom succeeds later.
-        moves = [move for move in moves if move[0] == Plan.REFIT or move not in self._tried]
-        self._tried.update(move for move in moves if max(move[1:]) >= 0)
+    def _try(self, proposed: Iterable[Move]) -> float:
+        """Make the moves that gain. Return the bits saved."""
+        moves = [move for move in proposed if move[0] == Plan.REFIT or self._is_new(move)]
         saved = 0.0
         for first in range(0, len(moves), BATCH):
             batch = list(filter(self._is_open, moves[first : first + BATCH]))
             gains = self._gains(np.array(batch, np.int64).reshape(-1, 3))
             for index in np.argsort(-gains, kind="stable")[: np.count_nonzero(gains > LEAST_GAIN)]:
-                if self._is_open(batch[index]):
-                    saved += self._make(batch[index])
+                saved += sum(gain for gain, _ in self._make(batch[index]))
             self.bar.set_postfix_str(f"{len(self.model.patterns):,} patterns", refresh=False)
             self.bar.update(len(batch))
         return saved
+
+    def _dissolve(self, number: int, heirs: list[int]) -> float:
+        """Drop a pattern and let its heirs take its rows; undo it all unless that saves bits."""
+        drop = (Plan.DROP, number, NOTHING)
+        if not self._is_open(drop) or not self._is_new((*drop, *sorted(heirs))):
+            return 0.0
+        made = self._make(drop, least_gain=-math.inf)
+        for heir in heirs:
+            made += self._make((Plan.REFIT, heir, NOTHING))
+        saved = sum(gain for gain, _ in made)
+        if saved > LEAST_GAIN:
+            return saved
+        for _, undo in reversed(made):
+            self.model.apply(undo)
+        return 0.0
+
+    def _is_new(self, move: tuple[int, ...]) -> bool:
+        """A move that failed seldom succeeds later, unless one of its parts has changed."""
+        covered = self.model.cover.covered
+        key = (*move, *(covered.item(~part, 0) for part in move[1:] if NOTHING < part < 0))
+        is_new = key not in self._tried
+        self._tried.add(key)
+        return is_new
 
     def _is_open(self, move: Move) -> bool:
         _, a, b = move
@@ -69,21 +105,18 @@ class Descent:
         self.threads.split(try_some, len(moves), self.threads.count)
         return gains
 
-    def _make(self, move: Move) -> float:
+    def _make(self, move: Move, least_gain: float = LEAST_GAIN) -> list[tuple[float, Change]]:
+        """The move's gain and the change that undoes it, if it is made."""
+        if not self._is_open(move):
+            return []
         model, gain = self.model, np.empty(1)
         self._make_room()
         with self._window() as window:
             try_moves(model.columns, model.cover, window, np.array([move], np.int64), gain)
-            if gain[0] <= LEAST_GAIN:
-                return 0.0
-            for part in move[1:]:
-                if part >= 0:
-                    model.remove(part)
-            for draft in range(DRAFTS):
-                if window.members[draft, : window.state["n_slots"][0]].any():
-                    model.add(read_draft(window, draft))
-            write_counts(window, model)
-        return gain.item()
+            if gain[0] <= least_gain:
+                return []
+            change = read_change(window, list(move[1:]), model.next_number)
+            return [(gain.item(), model.apply(change))]
 
     def _make_room(self) -> None:
         """Windows must have slots for any two parts."""

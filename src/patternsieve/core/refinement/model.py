@@ -46,47 +46,56 @@ class Cover(NamedTuple):
     total: Counts  # the same two, over all items
 
 
+class Change(NamedTuple):
+    """Some patterns go, others come, and these items are left with these counts."""
+
+    removed: list[int]
+    added: dict[int, Pattern]
+    items: Counts
+    covered: Counts
+
+
 class Model:
-    """Patterns by number. Numbers are never reused: a pattern that changes gets a new one."""
+    """Patterns by number. A pattern that changes gets a new number."""
 
     def __init__(self, columns: Columns) -> None:
         self.columns = columns
         self.patterns: dict[int, Pattern] = {}
         self.longest = 0
-        self._n_numbers = 0
+        self.next_number = 0
         self._covered = np.zeros((len(columns.frequency), 2), np.int64)
         self._total = np.zeros(2, np.int64)
         self._lay_out(0, 0)
 
-    def add(self, pattern: Pattern) -> int:
-        """Store a copy and return its number. The caller brings the counts up to date."""
-        cover = self.cover
-        if (
-            self._n_numbers == len(cover.row_spans)
-            or self._n_members + len(pattern.items) > len(cover.items)
-            or self._n_words + len(pattern.words) > len(cover.words)
-        ):
-            self._lay_out(len(pattern.items), len(pattern.words))
-        self._append(self._n_numbers, pattern)
-        self._n_numbers += 1
-        self.longest = max(self.longest, len(pattern.items))
-        return self._n_numbers - 1
-
-    def remove(self, number: int) -> None:
-        del self.patterns[number]
-        self.cover.row_spans[number] = 0
+    def apply(self, change: Change) -> Change:
+        """Make the change, and return the one that undoes it."""
+        removed = {number: self.patterns.pop(number) for number in change.removed}
+        for number in removed:
+            self.cover.row_spans[number] = 0
+        for number, pattern in change.added.items():
+            self.next_number = max(self.next_number, number + 1)
+            self.longest = max(self.longest, len(pattern.items))
+            if (
+                number >= len(self.cover.row_spans)
+                or self._n_members + len(pattern.items) > len(self.cover.items)
+                or self._n_words + len(pattern.words) > len(self.cover.words)
+            ):
+                self._lay_out(len(pattern.items), len(pattern.words))
+            self._append(number, pattern)
+        before = self._covered[change.items]
+        self._covered[change.items] = change.covered
+        self._total += (change.covered - before).sum(axis=0)
+        return Change(list(change.added), removed, change.items, before)
 
     def ones_left(self) -> Counts:
         """Each item's uncovered ones."""
         return self.columns.frequency - self._covered[:, 0] + self._covered[:, 1]
 
-    def length(self, sizes: dict[int, int] | None = None) -> float:
-        """The description length. `sizes` gives patterns that also name items they do not cover."""
+    def length(self) -> float:
         n_rows, n_items = self.columns.n_rows, len(self._covered)
-        sizes = sizes or {number: len(pattern.items) for number, pattern in self.patterns.items()}
         patterns = sum(
-            pattern_length(sizes[number], pattern.usage, n_rows, n_items)
-            for number, pattern in self.patterns.items()
+            pattern_length(len(pattern.items), pattern.usage, n_rows, n_items)
+            for pattern in self.patterns.values()
         )
         cells_left = n_rows - self._covered[:, 0]
         uncovered = sum(map(entropy, self.ones_left().tolist(), cells_left.tolist()))
@@ -97,7 +106,7 @@ class Model:
         live = self.patterns
         members = 2 * sum(len(pattern.items) for pattern in live.values()) + more_members + 2048
         words = 2 * sum(len(pattern.words) for pattern in live.values()) + more_words + 2**18
-        member_spans, row_spans = np.zeros((2, self._n_numbers + members, 2), np.int64)
+        member_spans, row_spans = np.zeros((2, self.next_number + members, 2), np.int64)
         items, owners, next_member = np.empty((3, members), np.int32)
         first_member = np.full(len(self._covered), -1, np.int32)
         self.cover = Cover(

@@ -38,6 +38,7 @@ class Plan(IntEnum):
     UNION = 3
     DIFFERENCE = 4
     FACTOR = 5
+    DROP = 6
 
 
 _DRAFTS_BY_PLAN = {  # each draft's (items, rows)
@@ -47,6 +48,7 @@ _DRAFTS_BY_PLAN = {  # each draft's (items, rows)
     Plan.UNION: [(EITHER, EITHER)],
     Plan.DIFFERENCE: [(A, EITHER), (ONLY_B, B)],
     Plan.FACTOR: [(BOTH, EITHER), (ONLY_A, A), (ONLY_B, B)],
+    Plan.DROP: [],
 }
 _REGIONS = np.array([(_DRAFTS_BY_PLAN[plan] + [(0, 0)] * DRAFTS)[:DRAFTS] for plan in Plan])
 

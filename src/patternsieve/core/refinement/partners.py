@@ -1,4 +1,4 @@
-"""Find the columns of a matrix that go together surprisingly often, without a table of all pairs."""
+"""Find a matrix's columns that go together surprisingly often, without a table of all pairs."""
 
 from typing import NamedTuple
 

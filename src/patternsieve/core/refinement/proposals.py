@@ -1,6 +1,7 @@
 """Which moves are worth trying on a model."""
 
 import math
+from collections import defaultdict
 from collections.abc import Iterator
 
 import numpy as np
@@ -19,18 +20,16 @@ Move = tuple[Plan, int, int]
 
 # Chance gives about m² / 2**evidence pairs, so log₂ m + 6 bits leave a small share of m.
 EVIDENCE = 6
+MAX_HEIRS = 8
 _WORDS_PER_CALL = 2_000_000
 
 
-def proposals(model: Model, rng: np.random.Generator, threads: Threads) -> Iterator[list[Move]]:
-    """One round of moves. Each list is drawn up from the model as the last one left it."""
-    for plan in (Plan.REFIT, Plan.SPLIT):
-        yield [(plan, number, NOTHING) for number in model.patterns]
-    yield list(_sharing_rows(model, rng, threads))
-    yield list(_sharing_items(model, rng, threads))
+def on_each_pattern(model: Model, plan: Plan) -> list[Move]:
+    return [(plan, number, NOTHING) for number in model.patterns]
 
 
-def _sharing_rows(model: Model, rng: np.random.Generator, threads: Threads) -> Iterator[Move]:
+def on_shared_rows(model: Model, rng: np.random.Generator, threads: Threads) -> Iterator[Move]:
+    """Moves on the uncovered items and the patterns that occur together surprisingly often."""
     n_items = len(model.columns.frequency)
     parts = np.concatenate([~np.arange(n_items), np.fromiter(model.patterns, int)])
     pairs = surprising_pairs(_rows_of_parts(model), math.log2(n_items) + EVIDENCE, rng, threads)
@@ -40,15 +39,34 @@ def _sharing_rows(model: Model, rng: np.random.Generator, threads: Threads) -> I
             yield Plan.UNION, a, b
 
 
-def _sharing_items(model: Model, rng: np.random.Generator, threads: Threads) -> Iterator[Move]:
+def similar_patterns(model: Model, rng: np.random.Generator, threads: Threads) -> list[list[int]]:
+    """Pairs of patterns that share two items or more."""
     itemsets = [np.sort(pattern.items) for pattern in model.patterns.values()]
-    pairs = surprising_pairs(
-        stack_columns(itemsets, len(model.columns.frequency)), 0.0, rng, threads
-    )
-    for a, b in np.fromiter(model.patterns, int)[pairs].tolist():
+    membership = stack_columns(itemsets, len(model.columns.frequency))
+    pairs = surprising_pairs(membership, 0.0, rng, threads)
+    return np.fromiter(model.patterns, int)[pairs].tolist()
+
+
+def on_shared_items(similar: list[list[int]]) -> Iterator[Move]:
+    for a, b in similar:
         for plan in (Plan.UNION, Plan.FACTOR, Plan.JOIN, Plan.DIFFERENCE):
             yield plan, a, b
         yield Plan.DIFFERENCE, b, a
+
+
+def replaceable(model: Model, similar: list[list[int]]) -> dict[int, list[int]]:
+    """The patterns whose items nearly all lie in similar patterns, each with those heirs."""
+    heirs = defaultdict(list)
+    for a, b in similar:
+        heirs[a].append(b)
+        heirs[b].append(a)
+    items = {number: set(model.patterns[number].items.tolist()) for number in heirs}
+    return {
+        number: others[:MAX_HEIRS]
+        for number, others in heirs.items()
+        if len(items[number].difference(*(items[other] for other in others[:MAX_HEIRS])))
+        <= len(items[number]) // 5
+    }
 
 
 def _rows_of_parts(model: Model) -> sparse.csc_array:

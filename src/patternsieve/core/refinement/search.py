@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 
 from patternsieve.core.data.transactions import Transactions
 from patternsieve.core.progress import progress_bar
-from patternsieve.core.refinement.assignment import assign
+from patternsieve.core.refinement.assignment import Assignment, assign
 from patternsieve.core.refinement.columns import Columns, Positions, columns_of
 from patternsieve.core.refinement.descent import TOLERANCE, Descent
 from patternsieve.core.refinement.model import Model
@@ -48,21 +48,27 @@ def _search(columns: Columns, itemsets: Sequence[NDArray[np.integer]], threads: 
     """
     rng, empty = np.random.default_rng(0), Model(columns).length()
     assignment = assign(columns, itemsets)
-    best, rounds = (
-        min((empty, []), (assignment.length(), assignment.itemsets), key=lambda x: x[0]),
-        0,
-    )
+    outcomes, rounds = [(empty, []), (assignment.length(), assignment.itemsets)], 0
     for _ in range(MAX_DESCENTS):
         model = assignment.model
-        for number, pattern in list(model.patterns.items()):
-            if not len(pattern.items):
-                model.remove(number)
         with progress_bar("Refining", unit=" moves") as bar:
             rounds += Descent(model, rng, threads, bar).run()
-        assignment = assign(columns, [pattern.items for pattern in model.patterns.values()])
+        assignment = _prune(columns, [pattern.items for pattern in model.patterns.values()])
         length = assignment.length()
-        if length < best[0]:
-            best = length, assignment.itemsets
+        outcomes.append((length, assignment.itemsets))
         if abs(length - model.length()) <= TOLERANCE * abs(empty - length):
             break
-    return Outcome(*best, rounds)
+    return Outcome(*min(outcomes, key=lambda outcome: outcome[0]), rounds)
+
+
+def _prune(columns: Columns, itemsets: list[Positions]) -> Assignment:
+    """Assign the rows, dropping itemsets until each one that is left saves bits."""
+    while True:
+        assignment = assign(columns, itemsets)
+        itemsets = [
+            items
+            for index, items in enumerate(assignment.itemsets)
+            if assignment.measure(index).bits_saved > 0
+        ]
+        if len(itemsets) == len(assignment.itemsets):
+            return assignment

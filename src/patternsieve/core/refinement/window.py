@@ -14,7 +14,7 @@ from patternsieve.core.kernels.jit import subroutine
 from patternsieve.core.refinement.columns import FULL_SHARE, Columns, Positions
 from patternsieve.core.refinement.lanes import LANES
 from patternsieve.core.refinement.lengths import entropy, pattern_length
-from patternsieve.core.refinement.model import Cover, Model, Pattern
+from patternsieve.core.refinement.model import Change, Cover, Pattern
 
 DRAFTS = 3
 NO_ROWS, ALL_ROWS = np.uint64(0), ~np.uint64(0)
@@ -75,23 +75,20 @@ def new_window(columns: Columns, n_slots: int) -> Window:
     )
 
 
-def read_draft(window: Window, draft: int) -> Pattern:
-    n_words, n_slots = window.state.item(0)[:2]
-    items = window.slots["item"][:n_slots][window.members[draft, :n_slots]]
-    words, bits = window.words[:n_words], window.rows[draft, :n_words]
-    if n_words < len(window.words) or np.count_nonzero(bits) <= FULL_SHARE * n_words:
-        nonzero = bits.nonzero()
-        words, bits = words[nonzero], bits[nonzero]
-    return Pattern(items, words, bits)
-
-
-def write_counts(window: Window, model: Model) -> None:
-    """Give the model the counts that hold once the drafts have replaced its patterns."""
-    _, n_slots, cells, zeros = window.state.item(0)[:4]
-    slots = window.slots[:n_slots]
-    model.cover.covered[slots["item"], 0] = slots["cells"]
-    model.cover.covered[slots["item"], 1] = slots["zeros"]
-    model.cover.total[:] = cells, zeros
+def read_change(window: Window, removed: list[int], next_number: int) -> Change:
+    """The change that puts the drafts in the place of these patterns."""
+    n_words, n_slots, *_ = window.state.item()
+    slots, added = window.slots[:n_slots], {}
+    items = slots["item"].copy()
+    for members, rows in zip(window.members, window.rows, strict=True):
+        own = items[members[:n_slots]]
+        if len(own):
+            words, bits = window.words[:n_words], rows[:n_words]
+            if n_words < len(window.words) or np.count_nonzero(bits) <= FULL_SHARE * n_words:
+                words, bits = words[bits != 0], bits[bits != 0]
+            added[next_number + len(added)] = Pattern(own, words, bits)
+    covered = np.array([slots["cells"], slots["zeros"]]).T
+    return Change([number for number in removed if number >= 0], added, items, covered)
 
 
 @subroutine(_nrt=False)

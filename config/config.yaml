@@ -51,7 +51,7 @@ significance:
   subgraphs: [graphs-simulated]
   corrections: [westfall-young, fastwy, tarone]
   alpha: 0.05
-  n_permutations: 1000
+  n_permutations: 500
   replicates: 2
   max_size: {graphs-simulated: 5}
 

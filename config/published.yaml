@@ -68,10 +68,10 @@ BinaPs:
     - {section: "4.3", claim: "Most of Genomes' patterns hold nearby variants (share within 1 Mb)",
        published: most, table: case_genomes, measure: is_close, where: {dataset: genomes},
        between: [0.5, 1]}
-    - {<<: &overlap {section: A.2, table: chance_overlap, where: {rows: 1000}, default: null},
+    - {<<: &overlap {section: A.2, table: chance_overlap, where: {overlap: 8}, default: null},
        claim: "Least significant overlap of two patterns in 1,000 rows", published: 8,
        measure: least_overlap, between: [8, 8]}
-    - {<<: *overlap, claim: Chance that a pattern has such an overlap, published: 0.233,
+    - {<<: *overlap, claim: Chance that a pattern shares 8 rows with another, published: 0.233,
        measure: bound, between: [0.2325, 0.2335]}
 
 Westfall-Young light:

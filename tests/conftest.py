@@ -15,3 +15,12 @@ def shared():
     if not (folder / "data").is_dir():
         pytest.skip("needs the real data in ../shared, which is absent")
     return folder
+
+
+def pytest_addoption(parser):
+    parser.addoption("--system", action="store_true", help="also run the tests marked `system`")
+
+
+def pytest_runtest_setup(item):
+    if item.get_closest_marker("system") and not item.config.getoption("--system"):
+        pytest.skip("starts daemons or a browser, or installs packages; run with --system")

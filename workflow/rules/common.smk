@@ -34,7 +34,7 @@ if config["experiments"] is None:
 
 RESULTS = config["results"]
 ENVIRONMENT = str(HOME / "envs/patternsieve.yaml")
-os.environ["PATTERNSIEVE_PACKAGE"] = str(files("patternsieve"))  # for its post-deploy script
+os.environ.update(PATTERNSIEVE_PACKAGE=str(files("patternsieve")))  # for its post-deploy script
 BATCHES = {name: sweeps.batches(sweep) for name, sweep in config["sweeps"].items()}
 TEMPLATES = sorted((files("patternsieve.core.report") / "templates").iterdir())
 CASE_METHODS = ["binaps", "binaps-paper"]

@@ -65,8 +65,13 @@ def summary(record: Record) -> str:
 
 
 def _fit(method: str, estimator: Any, data: Any, *labels: Any, **options: Any) -> Record:
-    with metered() as cost:
+    from numba.core import event  # the estimator has imported it; the report must not
+
+    # numba holds this lock both to compile a kernel and to load one from the cache.
+    compiling: list[float] = []
+    with metered() as cost, event.install_timer("numba:compiler_lock", compiling.append):
         estimator.fit(data, *labels, **options)
+    cost |= {"seconds": cost["seconds"] - sum(compiling), "compile_seconds": sum(compiling)}
     device = getattr(estimator, "device_", "cpu")
     return {
         "status": FINISHED,

@@ -21,7 +21,8 @@ def case_table(sources: Sequence[str], describe: Describer) -> pd.DataFrame:
     `describe` gives a pattern's further columns from the positions of its items.
     """
     archive, *results = sources
-    rows, data, position = [], None, {}
+    data: Any = None
+    rows, position = [], {}
     for patterns, record in map(read_result, results):
         dataset = record["input"]
         run = {"dataset": dataset["name"], "title": dataset["title"], "origin": dataset["origin"]}

@@ -56,7 +56,8 @@ def loss_curves(records: Sequence[Record]) -> Figure:
     figure, (ax,) = panels(1, 1, 2.4)
     for record in records:
         epochs = range(1, len(record["loss"]) + 1)
-        style = look(record["method"]) | {"markevery": max(1, len(epochs) // 20)}
+        style = look(record["method"])
+        style["markevery"] = max(1, len(epochs) // 20)
         ax.plot(epochs, record["loss"], label=METHODS[record["method"]].title, **style)
     ax.set(xlabel="Epoch", ylabel="Weighted errors per row", ylim=(0, None))
     ax.xaxis.set_major_locator(MaxNLocator(integer=True))
@@ -101,7 +102,7 @@ def permutation_null(record: Record) -> Figure:
 def drawn_subgraphs(patterns: pd.DataFrame) -> Figure:
     from patternsieve.core.report.subgraph_drawing import draw_subgraph
 
-    leading = patterns.head(8)
+    leading = patterns[patterns["improves"] == patterns["improves"].iloc[0]].head(8)
     rows = math.ceil(len(leading) / 4)
     figure, axes = panels(rows, 4, 1.9 * rows)
     for ax in axes:

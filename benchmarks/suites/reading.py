@@ -1,4 +1,4 @@
-"""How fast each form is read, on one core. The files are simulated, unless named after real data."""
+"""How fast each form is read, on one core. Files are simulated, but for those in REAL."""
 
 import csv
 import gzip
@@ -17,7 +17,7 @@ from scipy import io, sparse
 from benchmarks.measure import Options, Row, time_call, time_program
 from patternsieve.core.data.archive import write_archive
 from patternsieve.core.data.reader import read
-from patternsieve.core.data.transactions import Transactions
+from patternsieve.core.data.transactions import Transactions, as_transactions
 
 BASKET_SIZE = 10
 REAL = ["fimi/retail.dat.gz", "fimi/connect.dat.gz", "labelled/covtype.dat.gz"]
@@ -93,6 +93,38 @@ CASES: dict[str, tuple[str, Callable[[Path, int], object], int]] = {
 }
 
 
+def plain_baskets(path: Path, delimiter: str = ",") -> Transactions:
+    with path.open(newline="") as file:
+        return Transactions.from_baskets(csv.reader(file, delimiter=delimiter))
+
+
+def plain_long(path: Path) -> Transactions:
+    lines = pd.read_csv(path, dtype="str")  # as text, since 007 is a name
+    (rows, orders), (columns, items) = (pd.factorize(lines[name]) for name in lines)
+    return Transactions(
+        sparse.csr_array((np.ones(len(lines), bool), (rows, columns))), items, orders
+    )
+
+
+# What one would write with the csv module or pandas, knowing the form.
+PLAIN: dict[str, Callable[[Path], Transactions]] = {
+    "FIMI": partial(plain_baskets, delimiter=" "),
+    "baskets": plain_baskets,
+    "baskets, quoted": plain_baskets,
+    "long": plain_long,
+    "long, shuffled": plain_long,
+    "wide, 500 columns": lambda path: as_transactions(pd.read_csv(path)),
+}
+# Each is measured in a process of its own. The gzip files would unpack to 4 GB.
+WHOLE: dict[str, Callable[[Path], object]] = {
+    "32 million order lines": partial(write_long, n_rows=3_200_000),
+    "32 million order lines, shuffled": partial(write_long, n_rows=3_200_000, shuffled=True),
+    "refusing an endless line": lambda path: path.write_bytes(gzip.compress(b"1 " * 2**21) * 1000),
+    "refusing 2 billion rows": lambda path: path.write_bytes(gzip.compress(b"7\n" * 2**21) * 1000),
+    "refusing 10 million items": lambda path: path.write_text("\n".join(map(str, range(10**7)))),
+}
+
+
 def run(options: Options) -> Iterator[Row]:
     with tempfile.TemporaryDirectory() as folder:
         for case, (name, write, n_rows) in CASES.items():
@@ -103,14 +135,13 @@ def run(options: Options) -> Iterator[Row]:
             if options.data and options.wants(name):
                 path = options.data / name
                 yield _timed(path.name, path, len(gzip.decompress(path.read_bytes())))
-        for shuffled in (False, True) if options.full else ():
-            case = "32 million order lines" + ", shuffled" * shuffled
-            if options.wants(case):
-                write_long(path := Path(folder, "a.csv"), 3_200_000, shuffled=shuffled)
+        for case, save in WHOLE.items():
+            if options.full and options.wants(case):
+                save(path := Path(folder, "a.txt"))
                 program = "import sys, patternsieve; patternsieve.read(sys.argv[1])"
                 timing = time_program([sys.executable, "-c", program, path])
-                if timing.exit_code:
-                    raise RuntimeError(timing.result)
+                if "LimitError" not in timing.result if "refusing" in case else timing.exit_code:
+                    raise RuntimeError(f"{case}: {timing.result}")
                 yield {
                     "whole process": case,
                     "CPU s": timing.cpu_seconds,
@@ -121,6 +152,7 @@ def run(options: Options) -> Iterator[Row]:
 def _timed(case: str, path: Path, size: int) -> Row:
     timing = time_call(partial(read, path), repeats=3)
     data, seconds = timing.result, timing.cpu_seconds
+    plain = time_call(partial(PLAIN[case], path)) if case in PLAIN else None
     return {
         "file": case,
         "rows": f"{len(data):,}",
@@ -128,4 +160,5 @@ def _timed(case: str, path: Path, size: int) -> Row:
         "MB": size / 1e6,
         "CPU s": seconds,
         "MB/s": size / 1e6 / seconds,
+        "× plain code": plain and plain.cpu_seconds / seconds,
     }

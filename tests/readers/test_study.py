@@ -114,7 +114,7 @@ def test_covariates_from_tables(write):
         "id,y,site\n" + "".join(f"s{n},{n % 2},x{n % 3}\n" for n in range(n_rows)), "l.csv"
     )
     ages = write("id,age\n" + "".join(f"s{n},{n + 20}\n" for n in range(n_rows, 0, -1)), "c.csv")
-    options = {"label_column": "y", "covariate_table": ages}
+    options = {"covariate_table": ages}
     found = read_study(data, labels, covariates=["site", "age"], **options).covariates
     assert found["site"].tolist() == [f"x{n % 3}" for n in range(n_rows)]
     assert pd.isna(found["age"].iloc[0])

@@ -1,13 +1,14 @@
 """A table beside the data, such as one of labels, joined to its rows by their names."""
 
 import logging
+from collections.abc import Sequence
 from pathlib import Path
 
 import numpy as np
 import pandas as pd
 
 from patternsieve.core.data.forms.detect import open_table
-from patternsieve.core.data.forms.headings import listed, names_an_id, plain
+from patternsieve.core.data.forms.headings import find_column, listed, names_an_id, plain
 from patternsieve.core.data.forms.values import numbers_in
 from patternsieve.core.data.options import ReadOptions, spelled
 from patternsieve.core.errors import InputError
@@ -37,16 +38,16 @@ class SideTable:
     def __len__(self) -> int:
         return len(self._columns[0].codes)
 
-    def labels(self, name: str | None, rows: pd.Index) -> pd.Series:
+    def labels(self, name: str | None, rows: pd.Index, covariates: Sequence[str]) -> pd.Series:
         """The column named, or else the only one that could hold labels."""
         if name is None and self._is_fam:
             name = "phenotype"
         if name is None:
-            key = self._key(rows)
+            taken = {self._key(rows), *(find_column(self.names, other) for other in covariates)}
             others = [
                 at
                 for at, column in self._columns.items()
-                if at != key and not self._is_id(at) and len(column.values) > 1
+                if at not in taken and not self._is_id(at) and len(column.values) > 1
             ] or [len(self.names) - 1]
             if len(others) > 1:
                 choices = listed([self.names[at] for at in others])

@@ -80,7 +80,7 @@ def assemble_study(
     if column:
         values = _label_column(reading, column, path)
     elif isinstance(outside, SideTable):
-        values = outside.labels(options.label_column, data.rows)
+        values = outside.labels(options.label_column, data.rows, covariates)
     elif outside is not None:
         values = _by_position(outside, data.rows, file or "the list of labels")
     if values is None and positive is not None:

@@ -55,7 +55,8 @@ class ColumnBuilder:
     def add(self, raw: pa.Array) -> None:
         self._waiting.append(raw)
         # Encoding hashes the known cells again, so it waits for a few times as many new ones.
-        if sum(map(len, self._waiting)) > max(3 * len(self._distinct), 10**6):
+        patience = min(3 * len(self._distinct), LIMITS[self._limit])
+        if sum(map(len, self._waiting)) > max(patience, 10**6):
             self._encode()
 
     def finish(self) -> Column:

@@ -53,8 +53,8 @@ def _guess_numbers(values: pa.Array, name: str, decimal: str | None, usual: str)
 
     1,234 reads either way. So does 1.234, but it is only doubted where commas are `usual`.
     """
-    if decimal:
-        return numbers_in(values, decimal)
+    if decimal or not any(pc.match_substring(values, mark).true_count for mark in ".,"):
+        return numbers_in(values, decimal or ".")
     by_point, by_comma = numbers_in(values, "."), numbers_in(values, ",")
     if surplus := np.isnan(by_comma).sum() - np.isnan(by_point).sum():
         return by_point if surplus > 0 else by_comma

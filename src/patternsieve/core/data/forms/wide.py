@@ -7,6 +7,7 @@ from collections.abc import Sequence
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
+from natsort import natsorted
 from scipy import sparse
 
 from patternsieve.core.data.dataset import Reading
@@ -49,7 +50,8 @@ def read_wide(table: Table, options: ReadOptions, apart: Sequence[str]) -> Readi
         for at in used
         if form == "wide" and at not in categorical and meant_as_flags(table.sample[at])
     ]
-    levelled = sorted(set(used) - set(flagged))
+    # In the order that their items will have, which saves sorting every row.
+    levelled = natsorted(set(used) - set(flagged), key=names.__getitem__)
 
     flags = _FlagBlocks(table, flagged)
     whole = [*levelled, *held.values(), *ids[:1]]

@@ -102,7 +102,7 @@ class BinaPs(PatternMiner):
             growth = Growth(data, plan.capacity, seed, crew) if plan.grows else None
             step = self._make_step(data, plan.batch_size, device, crew)
             network, self.loss_, *_ = train(step, plan, seed, growth, checkpoint)
-            neurons = network.neurons()
+            neurons = network.neurons(step.floor)
             if growth:
                 neurons = growth.retire(neurons)
                 network = wired(neurons)
@@ -133,7 +133,7 @@ class BinaPs(PatternMiner):
         if self.backend == "torch":
             from patternsieve.core.binaps.torch_step import TorchStep
 
-            return TorchStep(data, batch_size, device)
+            return TorchStep(data, batch_size, device, crew.size)
         if device != "cpu":
             from patternsieve.core.binaps.cuda_step import CudaStep
 

@@ -31,12 +31,13 @@ class Network(NamedTuple):
     biases: NDArray[np.float32]  # by neuron
     bias_moments: NDArray[np.float32]  # 2 × neurons
 
-    def neurons(self) -> list[Neuron]:
+    def neurons(self, floor: float) -> list[Neuron]:
         """Each neuron's pattern, with its weights. Those of under two items are left out."""
+        threshold = max(PATTERN_THRESHOLD, 1.5 * floor)  # under eight items, the floor is too near
         found = []
         for neuron, bias in enumerate(self.biases.tolist()):
             wires = slice(self.starts[neuron], self.starts[neuron + 1])
-            strong = self.weights[wires] > PATTERN_THRESHOLD
+            strong = self.weights[wires] > threshold
             items = self.items[self.columns[wires][strong]]
             if len(items) >= 2:
                 found.append(Neuron(items, self.weights[wires][strong], bias))

@@ -11,9 +11,12 @@ from patternsieve.core.data.transactions import Transactions
 
 
 class TorchStep(Step):
-    def __init__(self, data: Transactions, batch_size: int, device: str) -> None:
+    def __init__(
+        self, data: Transactions, batch_size: int, device: str, n_threads: int = 1
+    ) -> None:
         super().__init__(data, batch_size)
         self.device = torch.device(device)
+        self.n_threads = n_threads
         self.generator = torch.Generator(self.device)
 
     def step(self, x: torch.Tensor, uniform: torch.Tensor, adam: list[float]) -> torch.Tensor:
@@ -43,6 +46,14 @@ class TorchStep(Step):
         return torch.rand(self.weights.shape, generator=self.generator, device=self.device)
 
     def run(self, epoch: Epoch, advance: Callable[[int], object]) -> Reconstruction:
+        others = torch.get_num_threads()
+        torch.set_num_threads(self.n_threads)
+        try:
+            return self._run(epoch, advance)
+        finally:
+            torch.set_num_threads(others)
+
+    def _run(self, epoch: Epoch, advance: Callable[[int], object]) -> Reconstruction:
         tally = torch.zeros(2, dtype=torch.int64, device=self.device)
         for step, adam in enumerate(epoch.adam_factors(self.n_steps).tolist()):
             chosen = epoch.order[step * self.batch_size : (step + 1) * self.batch_size]

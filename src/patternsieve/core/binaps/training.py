@@ -22,7 +22,7 @@ def train(
         for number in range(len(losses), plan.epochs):
             rate_drops = plan.rate_drops(number)
             if growth and rate_drops == 0:  # at lower rates a new neuron could not learn
-                network = wired(growth.renew(step.fetch().neurons(), barren, bar.update))
+                network = wired(growth.renew(step.fetch().neurons(step.floor), barren, bar.update))
                 step.load(network)
                 steps_taken = 0
 

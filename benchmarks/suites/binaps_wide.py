@@ -1,0 +1,72 @@
+"""Default BinaPs fits on the CPU at the paper's scale, and their thread scaling. All is simulated.
+
+The larger cases need `--full`. Each fit runs in a process of its own, for its peak memory.
+"""
+
+import json
+import logging
+import pickle
+import sys
+import tempfile
+from collections.abc import Callable, Iterator
+from functools import partial
+from pathlib import Path
+
+from benchmarks.measure import Options, Row, time_call, time_program
+from patternsieve.core.binaps.estimator import BinaPs
+from patternsieve.core.data.standins import SHAPES, stand_in
+from patternsieve.core.data.synthetic import Planted, planted
+from patternsieve.core.recovery import exact_f1, share_recovered
+
+CASES: dict[str, Callable[[], Planted]] = {
+    **{f"{name} stand-in": partial(stand_in, name, seed=1) for name in SHAPES},
+    **{f"{n:,} patterns": partial(planted, 100_000, n, seed=1) for n in (1000, 3000, 5000)},
+}
+QUICK = ("dna stand-in", "accidents stand-in", "1,000 patterns")
+THREADED = ("instacart stand-in", "genomes stand-in", "3,000 patterns")
+
+
+def run(options: Options) -> Iterator[Row]:
+    for case, make in CASES.items():
+        if (options.full or case in QUICK) and options.wants(f"fit {case}"):
+            yield {"case": case} | _in_own_process(make())
+    for case in THREADED * options.full:
+        if options.wants(f"threads {case}"):
+            yield {"case": case} | _scaling(CASES[case]())
+
+
+def _in_own_process(case: Planted) -> Row:
+    with tempfile.TemporaryDirectory() as scratch:
+        path = Path(scratch, "case.pickle")
+        with path.open("wb") as file:
+            pickle.dump(case, file, protocol=5)
+        timing = time_program([sys.executable, "-m", __name__, path])
+    if timing.exit_code:
+        raise RuntimeError(timing.result)
+    shape = "{:,} × {:,}".format(*case.data.shape)
+    return {"shape": shape, **json.loads(timing.result), "peak MB": timing.peak_mb}
+
+
+def _fits(case: Planted) -> Row:
+    BinaPs().fit(planted(2000, 5).data)  # loads the kernels
+    row: Row = {}
+    for name, refine in (("network", False), ("whole fit", True)):
+        timing = time_call(partial(BinaPs(refine, device="cpu").fit, case.data))
+        found = timing.result.patterns_
+        row[f"{name}: s"], row[f"{name}: CPU s"] = timing.seconds, timing.cpu_seconds
+        row[f"{name}: F1"] = exact_f1(found, case.patterns)
+    return row | {"recovered": share_recovered(found, case.patterns)}
+
+
+def _scaling(case: Planted) -> Row:
+    BinaPs(refine=False).fit(planted(2000, 5).data)
+    one, two = (
+        BinaPs(refine=False, device="cpu", n_jobs=n).fit(case.data).network_seconds_ for n in (1, 2)
+    )
+    return {"network, one thread: s": one, "two threads: s": two, "ratio": one / two}
+
+
+if __name__ == "__main__":
+    logging.getLogger("patternsieve").setLevel(logging.WARNING)
+    with Path(sys.argv[1]).open("rb") as saved:
+        print(json.dumps(_fits(pickle.load(saved))))

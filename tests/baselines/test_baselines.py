@@ -1,5 +1,6 @@
 import pickle
 from itertools import combinations
+from unittest.mock import patch
 
 import numpy as np
 import pytest
@@ -8,7 +9,7 @@ from hypothesis import strategies as st
 from scipy import sparse
 from sklearn.base import clone
 
-from patternsieve.core.baselines import slim
+from patternsieve.core.baselines import asso, slim
 from patternsieve.core.baselines.asso import Asso
 from patternsieve.core.baselines.columns import columns_of, supports_with
 from patternsieve.core.baselines.desc import Desc
@@ -44,17 +45,19 @@ def test_asso_gain(size):
     random = np.random.default_rng(size)
     ones, covered = random.random((2, 17_000, size)) < random.random((2, 17_000, 1))
     cover = new_cover(columns(ones).bits)._replace(covered=columns(covered).bits)
-    one = Candidates(np.array([0, size]), np.arange(size, dtype=np.int32), np.array([0]), ~ones[0])
+    items, (is_exact, is_hub) = np.arange(size, dtype=np.int32), np.zeros((2, size), bool)
+    one = Candidates(np.array([0, size]), items, np.array([0]), is_exact, is_hub, np.array([0]))
     weigh(cover, one, np.array([0]), 0)
     margins = np.where(covered, 0, np.where(ones, 1, -1)).sum(axis=1)
     assert one.ceilings[0] == margins[margins > 0].sum()
     assert (cover.users == columns(margins[:, None] > 0).bits).all()
 
 
-@given(seeds, st.integers(2, 25), st.sampled_from([1, 3]))
-def test_asso_follows_its_definition(seed, n_items, n_jobs):
+@given(seeds, st.integers(2, 25), st.sampled_from([1, 3]), st.sampled_from([3, 6, 300]))
+def test_asso_follows_its_definition(seed, n_items, n_jobs, hub_candidates):
     ones, miner = naive.blocky(seed, n_items=n_items), Asso(n_jobs=n_jobs)
-    found = itemsets(miner, ones)
+    with patch.object(asso, "_HUB_CANDIDATES", hub_candidates):
+        found = itemsets(miner, ones)
     length, threshold, factors = naive.asso(ones)
     assert miner.own_length_ == pytest.approx(length)
     assert (miner.threshold_, tuple(found)) == (threshold, factors)

@@ -17,13 +17,14 @@ from patternsieve.core.baselines.columns import (
     columns_of,
     supports_with,
 )
-from patternsieve.core.baselines.margins import Candidates, new_cover, weigh
+from patternsieve.core.baselines.margins import NO_HOPE, Candidates, new_cover, weigh
 from patternsieve.core.data.transactions import Transactions
 from patternsieve.core.miner import PatternMiner
 from patternsieve.core.progress import progress_bar
 from patternsieve.core.settings import check_count, thread_count
 
 _TENTHS = range(1, 11)  # the thresholds τ
+_HUB_CANDIDATES = 300
 
 
 class Factorisation(NamedTuple):
@@ -104,19 +105,27 @@ def _distinct_rows(matrix: sparse.csr_array) -> sparse.csr_array:
     return matrix[list(firsts.values())]
 
 
+def _candidates(proposed: sparse.csr_array, columns: Columns) -> Candidates:
+    is_hub = np.bincount(proposed.indices, minlength=proposed.shape[1]) >= _HUB_CANDIDATES
+    n_hubs, ceilings = proposed @ is_hub.astype(np.int64), proposed @ columns.supports
+    return Candidates(
+        starts=proposed.indptr.astype(np.int64),
+        items=proposed.indices.astype(np.int32, copy=False),
+        ceilings=ceilings,
+        is_exact=np.zeros(len(ceilings), np.bool_),
+        is_hub=is_hub,
+        hopes=np.where((n_hubs > 0) & (n_hubs < np.diff(proposed.indptr)), ceilings, NO_HOPE),
+    )
+
+
 def _factorise(
     data: Transactions, columns: Columns, proposed: sparse.csr_array
 ) -> Iterator[tuple[Indices, float] | None]:
     """Each factor with the code length so far; None now and then, for the caller to stop on."""
     n_rows, n_items = data.shape
     cover, holders = new_cover(columns.bits), proposed.tocsc()
-    candidates = Candidates(
-        proposed.indptr.astype(np.int64),
-        proposed.indices.astype(np.int32, copy=False),
-        proposed @ columns.supports,
-        np.zeros(proposed.shape[0], np.bool_),
-    )
-    ceilings, is_exact = candidates.ceilings, candidates.is_exact
+    candidates = _candidates(proposed, columns)
+    ceilings, is_exact, hopes = candidates.ceilings, candidates.is_exact, candidates.hopes
     factors_length, n_ones, n_zeros = 0.0, 0, 0
     for _ in range(n_items):
         # Only a candidate whose ceiling reaches the best known gain needs weighing again.
@@ -139,6 +148,8 @@ def _factorise(
         # A gain can rise, but only by the zeros that now cost nothing more to cover.
         overlapping = holders[:, items]
         ceilings += overlapping @ new_zeros
+        hopes += overlapping @ (new_zeros * ~candidates.is_hub[items])
+        np.minimum(ceilings, hopes, out=ceilings)
         is_exact[overlapping.indices] = False
 
         n_ones, n_zeros = n_ones + int(new_ones.sum()), n_zeros + int(new_zeros.sum())

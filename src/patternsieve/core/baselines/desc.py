@@ -127,7 +127,7 @@ class _Search:
         self._enqueue(base)
 
     def _enqueue(self, base: Itemset) -> None:
-        """Queue a family's best candidate, and forget those that no longer fit: groups only grow."""
+        """Queue a family's best candidate, and forget any that do not fit: groups only grow."""
         family = self._families[base]
         fits = self._fits(base, family.items)
         self._n_candidates -= len(fits) - np.count_nonzero(fits)

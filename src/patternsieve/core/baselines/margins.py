@@ -12,6 +12,7 @@ from patternsieve.core.baselines.columns import Counts, Indices, count_ones
 from patternsieve.core.kernels.bits import Words, popcount
 from patternsieve.core.kernels.jit import kernel, subroutine
 
+NO_HOPE = 2**62
 _BLOCK = 256  # words; a block's planes stay in the fastest cache
 _MAX_PLANES = 17
 _WORDS_PER_CALL = 50_000_000
@@ -22,6 +23,10 @@ class Candidates(NamedTuple):
     items: Indices
     ceilings: Counts  # no less than the gain
     is_exact: NDArray[np.bool_]  # whether the ceiling is the gain
+    # Hubs are items that many candidates hold, so that covering their zeros lifts many ceilings.
+    # A hope is a ceiling that counts those zeros as covered already, and so stays low.
+    is_hub: NDArray[np.bool_]  # by item
+    hopes: Counts  # NO_HOPE where it would say little
 
 
 class Cover(NamedTuple):
@@ -45,16 +50,29 @@ def weigh(cover: Cover, candidates: Candidates, order: Counts, best: int) -> Non
         if candidates.ceilings[candidate] < best or budget < 0:
             return
         items = candidates.items[candidates.starts[candidate] : candidates.starts[candidate + 1]]
-        gain = 0
-        for first in range(0, len(cover.users), _BLOCK):
-            gain += _block_gain(cover, items, first, min(first + _BLOCK, len(cover.users)))
+        budget -= 2 * (len(items) + 8) * (len(cover.users) + 16)
+        if candidates.hopes[candidate] < NO_HOPE:
+            candidates.hopes[candidate] = _gain(cover, items, candidates.is_hub)
+            if candidates.hopes[candidate] < best:
+                candidates.ceilings[candidate] = candidates.hopes[candidate]
+                continue
+        gain = _gain(cover, items, candidates.is_hub[:0])
         candidates.ceilings[candidate], candidates.is_exact[candidate] = gain, True
         best = max(best, gain)
-        budget -= (len(items) + 8) * (len(cover.users) + 16)
 
 
 @subroutine(_nrt=False)
-def _block_gain(cover: Cover, items: Indices, first: int, end: int) -> int:
+def _gain(cover: Cover, items: Indices, forgiven: NDArray[np.bool_]) -> int:
+    gain = 0
+    for first in range(0, len(cover.users), _BLOCK):
+        gain += _block_gain(cover, items, forgiven, first, min(first + _BLOCK, len(cover.users)))
+    return gain
+
+
+@subroutine(_nrt=False)
+def _block_gain(
+    cover: Cover, items: Indices, forgiven: NDArray[np.bool_], first: int, end: int
+) -> int:
     # A cell counts 2 as an uncovered one, 1 if covered and 0 as an uncovered zero. The counters
     # start where the top plane comes to mark a positive margin, and the others hold it less one.
     top, width = 1, end - first
@@ -70,9 +88,11 @@ def _block_gain(cover: Cover, items: Indices, first: int, end: int) -> int:
         while index >> (resting - 1) & 1:
             resting += 1
         units, carry = cover.planes[0], cover.carries[resting]
+        forgives = np.uint64(-np.int64(len(forgiven) > 0 and forgiven[items[index]]))
         for word in range(width):
-            carry[word] = (ones[word] & ~covered[word]) | (units[word] & covered[word])
-            units[word] ^= covered[word]
+            neutral = covered[word] | (forgives & ~ones[word])
+            carry[word] = (ones[word] & ~neutral) | (units[word] & neutral)
+            units[word] ^= neutral
         for level in range(1, resting):
             _add(cover.planes[level], cover.carries[level], carry, width)
 

@@ -147,5 +147,7 @@ def _rdkit() -> Any:
     try:
         import rdkit.Chem
     except ImportError:
-        raise InputError("SMILES and SDF need RDKit: pip install 'patternsieve[rdkit]'") from None
+        raise InputError(
+            "SMILES and SDF need RDKit: pip install 'patternsieve[molecules]'"
+        ) from None
     return rdkit

@@ -1,14 +1,14 @@
 """Make the moves that shorten a model's description, until none helps."""
 
 import math
-from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
+from collections.abc import Iterable
 from itertools import starmap
 
 import numpy as np
 from numpy.typing import NDArray
 from tqdm import tqdm
 
+from patternsieve.core.kernels.crew import Crew
 from patternsieve.core.refinement.columns import Counts
 from patternsieve.core.refinement.model import Change, Model
 from patternsieve.core.refinement.moves import NOTHING, Plan, try_moves
@@ -20,10 +20,9 @@ from patternsieve.core.refinement.proposals import (
     replaceable,
     similar_patterns,
 )
-from patternsieve.core.refinement.threads import Threads
 from patternsieve.core.refinement.window import Window, new_window, read_change
 
-BATCH = 64
+BATCH, MOVES_PER_CALL = 64, 8
 LEAST_GAIN = 0.01  # bits: above any rounding error
 TOLERANCE = 1e-3  # of all the bits that the patterns save
 
@@ -33,10 +32,10 @@ class Descent:
     and made, one by one and best first, so the result does not depend on the number of threads.
     """
 
-    def __init__(self, model: Model, rng: np.random.Generator, threads: Threads, bar: tqdm) -> None:
-        self.model, self.rng, self.threads, self.bar = model, rng, threads, bar
+    def __init__(self, model: Model, rng: np.random.Generator, crew: Crew, bar: tqdm) -> None:
+        self.model, self.rng, self.crew, self.bar = model, rng, crew, bar
         self._tried: set[tuple[int, ...]] = set()
-        self._idle_windows: list[Window] = []
+        self._windows: list[Window] = []
         self._room = 0
 
     def run(self) -> int:
@@ -46,9 +45,9 @@ class Descent:
         while True:
             gain = self._try(on_each_pattern(model, Plan.REFIT))
             gain += self._try(on_each_pattern(model, Plan.SPLIT))
-            gain += self._try(on_shared_rows(model, self.rng, self.threads))
-            gain += self._try(on_shared_items(similar_patterns(model, self.rng, self.threads)))
-            heirs = replaceable(model, similar_patterns(model, self.rng, self.threads))
+            gain += self._try(on_shared_rows(model, self.rng, self.crew))
+            gain += self._try(on_shared_items(similar_patterns(model, self.rng, self.crew)))
+            heirs = replaceable(model, similar_patterns(model, self.rng, self.crew))
             gain += sum(starmap(self._dissolve, heirs.items()))
             saved, rounds = saved + gain, rounds + 1
             if gain <= TOLERANCE * abs(saved):
@@ -95,40 +94,29 @@ class Descent:
         return (a < 0 or a in self.model.patterns) and (b < 0 or b in self.model.patterns)
 
     def _gains(self, moves: Counts) -> NDArray[np.float64]:
-        model, gains = self.model, np.empty(len(moves))
+        model, windows, gains = self.model, self._roomy_windows(), np.empty(len(moves))
 
-        def try_some(first: int, last: int) -> None:
-            with self._window() as window:
-                try_moves(model.columns, model.cover, window, moves[first:last], gains[first:last])
+        def try_some(first: int, thread: int) -> None:
+            some = slice(first, first + MOVES_PER_CALL)
+            try_moves(model.columns, model.cover, windows[thread], moves[some], gains[some])
 
-        self._make_room()
-        self.threads.split(try_some, len(moves), self.threads.count)
+        self.crew.map(try_some, range(0, len(moves), MOVES_PER_CALL), self.crew.size)
         return gains
 
     def _make(self, move: Move, least_gain: float = LEAST_GAIN) -> list[tuple[float, Change]]:
         """The move's gain and the change that undoes it, if it is made."""
         if not self._is_open(move):
             return []
-        model, gain = self.model, np.empty(1)
-        self._make_room()
-        with self._window() as window:
-            try_moves(model.columns, model.cover, window, np.array([move], np.int64), gain)
-            if gain[0] <= least_gain:
-                return []
-            change = read_change(window, list(move[1:]), model.next_number)
-            return [(gain.item(), model.apply(change))]
+        model, window, gain = self.model, self._roomy_windows()[0], np.empty(1)
+        try_moves(model.columns, model.cover, window, np.array([move], np.int64), gain)
+        if gain[0] <= least_gain:
+            return []
+        return [(gain.item(), model.apply(read_change(window, list(move[1:]), model.next_number)))]
 
-    def _make_room(self) -> None:
-        """Windows must have slots for any two parts."""
+    def _roomy_windows(self) -> list[Window]:
+        """One for each thread that a batch can occupy, with slots for any two parts."""
         if self._room < 2 * self.model.longest + 2:
             self._room = 4 * self.model.longest + 64
-            self._idle_windows.clear()
-
-    @contextmanager
-    def _window(self) -> Iterator[Window]:
-        try:
-            window = self._idle_windows.pop()
-        except IndexError:
-            window = new_window(self.model.columns, self._room)
-        yield window
-        self._idle_windows.append(window)
+            count = min(self.crew.size, BATCH // MOVES_PER_CALL)
+            self._windows = [new_window(self.model.columns, self._room) for _ in range(count)]
+        return self._windows

@@ -6,8 +6,8 @@ import numpy as np
 
 from patternsieve.core.kernels.bits import ONE, lowest_bit, popcount
 from patternsieve.core.kernels.jit import subroutine
+from patternsieve.core.kernels.lanes import add_where, positive_rows, zero_lanes
 from patternsieve.core.refinement.columns import Columns
-from patternsieve.core.refinement.lanes import add_where, take_positive
 from patternsieve.core.refinement.lengths import entropy, surprise
 from patternsieve.core.refinement.model import Cover
 from patternsieve.core.refinement.window import (
@@ -15,8 +15,9 @@ from patternsieve.core.refinement.window import (
     DRAFTS,
     NO_ROWS,
     Window,
+    add_slot,
     count_both,
-    load_item,
+    load,
     recount,
     size_of,
     uncovered_length,
@@ -60,6 +61,7 @@ def choose_rows(window: Window, draft: int, price: float) -> bool:
     changed = False
     for place in range(window.state[0].n_words):
         one = two = useful = NO_ROWS
+        saved = add_where(zero_lanes(), ALL_ROWS, np.float32(-price))
         for member in range(size):
             slot = np.uint32(window.chosen[member])
             covered = window.others[slot, place]
@@ -69,10 +71,9 @@ def choose_rows(window: Window, draft: int, price: float) -> bool:
             two |= one & ones
             one |= ones
             useful |= ones & ~covered
-            add_where(window.scores, ~ones & ~covered, window.weights[slot, 0])
-            add_where(window.scores, ones & ~covered, window.weights[slot, 1])
-        add_where(window.scores, ALL_ROWS, np.float32(-price))
-        rows = take_positive(window.scores) & two & useful
+            saved = add_where(saved, ~ones & ~covered, window.weights[slot, 0])
+            saved = add_where(saved, ones & ~covered, window.weights[slot, 1])
+        rows = positive_rows(saved) & two & useful
         changed |= rows != window.rows[draft, place]
         window.rows[draft, place] = rows
     if changed:
@@ -166,4 +167,11 @@ def recruit(
             and state.n_slots < len(window.slots)
             and surprise(hits, taken, columns.frequency[item] / state.n_rows) > evidence
         ):
-            load_item(columns, cover, window, np.int64(item), first, second)
+            load(
+                columns,
+                cover,
+                window,
+                add_slot(columns, cover, window, np.int64(item)),
+                first,
+                second,
+            )

@@ -2,6 +2,9 @@
 
 import math
 
+import numpy as np
+from numpy.typing import NDArray
+
 from patternsieve.core.kernels.jit import kernel, subroutine
 
 
@@ -11,6 +14,14 @@ def entropy(ones: int, cells: int) -> float:
     if ones <= 0 or ones >= cells:
         return 0.0
     return ones * math.log2(cells / ones) + (cells - ones) * math.log2(cells / (cells - ones))
+
+
+@kernel(_nrt=False)
+def total_entropy(ones: NDArray[np.int64], cells: NDArray[np.int64]) -> float:
+    bits = 0.0
+    for index in range(len(ones)):
+        bits += entropy(ones[index], cells[index])
+    return bits
 
 
 @kernel(_nrt=False)

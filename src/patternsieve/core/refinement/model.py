@@ -5,8 +5,12 @@ from typing import NamedTuple
 import numpy as np
 
 from patternsieve.core.kernels.bits import Words
+from patternsieve.core.kernels.jit import kernel
 from patternsieve.core.refinement.columns import Columns, Counts, Positions
-from patternsieve.core.refinement.lengths import entropy, pattern_length
+from patternsieve.core.refinement.lengths import entropy, pattern_length, total_entropy
+
+# An item gets a tally once its patterns' rows fill this many whole columns.
+TALLIED_COLUMNS = 6
 
 
 class Pattern(NamedTuple):
@@ -30,8 +34,9 @@ class Pattern(NamedTuple):
 class Cover(NamedTuple):
     """The model, flat for kernels. A member is one item of one pattern.
 
-    Nothing is stored per cell. Which of an item's cells are covered follows from its members,
-    which are chained from `first_member` through `next_member` to -1.
+    Which of an item's cells are covered follows from its members, which are chained from
+    `first_member` through `next_member` to -1. Only an item of many patterns, whose chain is slow
+    to walk, also has a tally: for each cell, the number of patterns that cover it, in binary.
     """
 
     member_spans: Counts  # by pattern: start and end in `items`, `owners` and `next_member`
@@ -42,6 +47,9 @@ class Cover(NamedTuple):
     first_member: Positions  # by item
     words: Positions
     bits: Words
+    tally_of: Positions  # by item, or -1
+    tallies: Words  # digits × tallies × words
+    digits: Counts  # by tally: how many are in use
     covered: Counts  # by item: its covered cells, and the zeros among them
     total: Counts  # the same two, over all items
 
@@ -71,6 +79,7 @@ class Model:
         """Make the change, and return the one that undoes it."""
         removed = {number: self.patterns.pop(number) for number in change.removed}
         for number in removed:
+            _register(self.cover, number, False)
             self.cover.row_spans[number] = 0
         for number, pattern in change.added.items():
             self.next_number = max(self.next_number, number + 1)
@@ -97,22 +106,34 @@ class Model:
             pattern_length(len(pattern.items), pattern.usage, n_rows, n_items)
             for pattern in self.patterns.values()
         )
-        cells_left = n_rows - self._covered[:, 0]
-        uncovered = sum(map(entropy, self.ones_left().tolist(), cells_left.tolist()))
+        uncovered = total_entropy(self.ones_left(), n_rows - self._covered[:, 0])
         return patterns + entropy(int(self._total[1]), int(self._total[0])) + uncovered
 
     def _lay_out(self, more_members: int, more_words: int) -> None:
         """Move the live patterns to new arrays, with as much room again."""
-        live = self.patterns
-        members = 2 * sum(len(pattern.items) for pattern in live.values()) + more_members + 2048
+        live, n_items, n_words = self.patterns, len(self._covered), self.columns.n_words
+        members = 2 * sum(len(pattern.items) for pattern in live.values()) + more_members + 512
         words = 2 * sum(len(pattern.words) for pattern in live.values()) + more_words + 2**18
-        member_spans, row_spans = np.zeros((2, self.next_number + members, 2), np.int64)
-        items, owners, next_member = np.empty((3, members), np.int32)
-        first_member = np.full(len(self._covered), -1, np.int32)
+        walks = np.zeros(n_items, np.int64)
+        for pattern in live.values():
+            walks[pattern.items] += len(pattern.words)
+        tallied = np.flatnonzero(walks > TALLIED_COLUMNS * n_words)
         self.cover = Cover(
-            *(member_spans, row_spans, items, owners, next_member, first_member),
-            *(np.empty(words, np.int32), np.empty(words, np.uint64), self._covered, self._total),
+            member_spans=np.zeros((self.next_number + members, 2), np.int64),
+            row_spans=np.zeros((self.next_number + members, 2), np.int64),
+            items=np.empty(members, np.int32),
+            owners=np.empty(members, np.int32),
+            next_member=np.empty(members, np.int32),
+            first_member=np.full(n_items, -1, np.int32),
+            words=np.empty(words, np.int32),
+            bits=np.empty(words, np.uint64),
+            tally_of=np.full(n_items, -1, np.int32),
+            tallies=np.zeros((members.bit_length(), len(tallied), n_words), np.uint64),
+            digits=np.zeros(len(tallied), np.int64),
+            covered=self._covered,
+            total=self._total,
         )
+        self.cover.tally_of[tallied] = np.arange(len(tallied))
         self._n_members = self._n_words = 0
         for number, pattern in list(live.items()):
             self._append(number, pattern)
@@ -125,7 +146,26 @@ class Model:
         cover.member_spans[number] = members.start, members.stop
         cover.row_spans[number] = rows.start, rows.stop
         cover.items[members], cover.words[rows], cover.bits[rows] = pattern
-        cover.owners[members] = number
-        cover.next_member[members] = cover.first_member[pattern.items]
-        cover.first_member[pattern.items] = np.arange(members.start, members.stop)
+        _register(cover, number, True)
         self.patterns[number] = Pattern(cover.items[members], cover.words[rows], cover.bits[rows])
+
+
+@kernel(_nrt=False)
+def _register(cover: Cover, number: int, is_added: bool) -> None:
+    """Enter a stored pattern in its items' chains and tallies, or take it out of the tallies."""
+    for member in range(cover.member_spans[number, 0], cover.member_spans[number, 1]):
+        item = cover.items[member]
+        if is_added:
+            cover.owners[member], cover.next_member[member] = number, cover.first_member[item]
+            cover.first_member[item] = member
+        tally = cover.tally_of[item]
+        if tally < 0:
+            continue
+        for at in range(cover.row_spans[number, 0], cover.row_spans[number, 1]):
+            word, carry, digit = cover.words[at], cover.bits[at], 0
+            while carry:
+                before = cover.tallies[digit, tally, word]
+                cover.tallies[digit, tally, word] = before ^ carry
+                carry &= before if is_added else ~before
+                digit += 1
+            cover.digits[tally] = max(cover.digits[tally], digit)

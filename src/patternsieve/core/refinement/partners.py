@@ -6,20 +6,19 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy import sparse
 
+from patternsieve.core.kernels.crew import Crew
 from patternsieve.core.kernels.jit import kernel
 from patternsieve.core.refinement.columns import Counts, Positions
 from patternsieve.core.refinement.lengths import surprise
-from patternsieve.core.refinement.threads import Threads
+from patternsieve.core.refinement.sketches import similar_columns
 
 PARTNERS = 2
 LEAST_SAMPLE = 48
 # Samples grow until a scan takes this many steps for each one in the matrix, plus a few more.
 STEPS_PER_ONE, FREE_STEPS = 8, 10_000_000
-# Past this many steps for each one, even with the least sample, sorting is the cheaper way.
+# Past this many steps for each one, even with the least sample, sketches take over.
 WIDE_STEPS_PER_ONE = 400
-SORTINGS = 24
-_HASHES, _HASH_BITS = 5, 12
-_STEPS_PER_CALL = 50_000_000
+_STEPS_PER_CALL = 5_000_000
 
 
 class Lists(NamedTuple):
@@ -37,7 +36,7 @@ class Partners(NamedTuple):
 
 
 def surprising_pairs(
-    matrix: sparse.csc_array, evidence: float, rng: np.random.Generator, threads: Threads
+    matrix: sparse.csc_array, evidence: float, rng: np.random.Generator, crew: Crew
 ) -> Counts:
     """Pairs of columns, the lower first, with more than `evidence` bits of surprise; best first."""
     n_columns, lengths = matrix.shape[1], np.diff(matrix.indptr)
@@ -52,9 +51,9 @@ def surprising_pairs(
     while sample > LEAST_SAMPLE and steps(sample) > STEPS_PER_ONE * matrix.nnz + FREE_STEPS:
         sample = max(sample * 3 // 4, LEAST_SAMPLE)
     if steps(sample) > WIDE_STEPS_PER_ONE * matrix.nnz + 50 * FREE_STEPS:
-        found = _by_sorting(matrix, rng, threads)
+        found = Partners(*(values[:, None] for values in similar_columns(matrix, rng, crew)))
     else:
-        found = _by_counting(matrix, sample, evidence, int(steps(sample)), threads)
+        found = _by_counting(matrix, sample, evidence, int(steps(sample)), crew)
 
     passed = found.bits > evidence
     pairs = np.column_stack([passed.nonzero()[0], found.columns[passed]])
@@ -63,18 +62,20 @@ def surprising_pairs(
 
 
 def _by_counting(
-    matrix: sparse.csc_array, sample: int, evidence: float, steps: int, threads: Threads
+    matrix: sparse.csc_array, sample: int, evidence: float, steps: int, crew: Crew
 ) -> Partners:
     """Each column's best partners, from what a sample of its rows holds."""
     by_row, n_columns = matrix.tocsr(), matrix.shape[1]
     columns, rows = Lists(matrix.indptr, matrix.indices), Lists(by_row.indptr, by_row.indices)
     found = Partners(np.full((n_columns, PARTNERS), -1), np.full((n_columns, PARTNERS), evidence))
 
-    def count(first: int, last: int) -> None:
-        seen, met = np.zeros((2, n_columns + 1), np.int32)
-        _count(columns, rows, first, last, sample, seen, met, found)
+    step = max(n_columns * _STEPS_PER_CALL // (steps + 1), 1)
 
-    threads.split(count, n_columns, steps // _STEPS_PER_CALL + threads.count)
+    def count(first: int, _: int) -> None:
+        seen, met = np.zeros((2, n_columns + 1), np.int32)
+        _count(columns, rows, first, min(first + step, n_columns), sample, seen, met, found)
+
+    crew.map(count, range(0, n_columns, step), crew.size)
     return found
 
 
@@ -116,59 +117,3 @@ def _count(
                     partners[rank], bits[rank] = partners[rank - 1], bits[rank - 1]
                     rank -= 1
                 partners[rank], bits[rank] = other, surprised
-
-
-def _by_sorting(matrix: sparse.csc_array, rng: np.random.Generator, threads: Threads) -> Partners:
-    """Sort the columns by min-hashes, which brings similar ones together, and compare neighbours.
-
-    The time is linear in the ones, however long the rows are. Weak pairs are missed.
-    """
-    (n_rows, n_columns), columns = matrix.shape, Lists(matrix.indptr, matrix.indices)
-    offsets = rng.integers(n_rows, size=(SORTINGS, _HASHES))
-    keys = np.zeros((SORTINGS, n_columns), np.int64)
-    found = Partners(np.full(keys.shape, -1), np.zeros(keys.shape))
-    n_pieces = matrix.nnz // (_STEPS_PER_CALL // 10) + 1
-    threads.split(
-        lambda first, last: _hash(columns, offsets, first, last, keys), n_columns, n_pieces
-    )
-
-    def compare(sorting: int, _: int) -> None:
-        order, marks = np.argsort(keys[sorting], kind="stable"), np.full(n_rows, -1, np.int32)
-        _compare(columns, order, marks, found.columns[sorting], found.bits[sorting])
-
-    threads.split(compare, SORTINGS, SORTINGS)
-    best = found.bits.argmax(axis=0)[None]
-    return Partners(*(np.take_along_axis(values, best, axis=0).T for values in found))
-
-
-@kernel(_nrt=False)
-def _hash(columns: Lists, offsets: Counts, first: int, last: int, keys: Counts) -> None:
-    """A column's hash is its first row from an offset on, which similar columns tend to share."""
-    for column in range(first, last):
-        rows = columns.values[columns.starts[column] : columns.starts[column + 1]]
-        for sorting in range(SORTINGS if len(rows) else 0):
-            key = 0
-            for offset in offsets[sorting]:
-                at, span = 0, len(rows)
-                while span > 1:
-                    half = span >> 1
-                    at += half * (rows[np.uint32(at + half)] <= offset)
-                    span -= half
-                at += rows[at] <= offset
-                key = key << _HASH_BITS | rows[at if at < len(rows) else 0] & (2**_HASH_BITS - 1)
-            keys[sorting, column] = key
-
-
-@kernel(_nrt=False)
-def _compare(
-    columns: Lists, order: Counts, marks: Positions, partners: Counts, bits: NDArray[np.float64]
-) -> None:
-    previous, rate = -1, 1.0
-    for column in order:
-        rows = columns.values[columns.starts[column] : columns.starts[column + 1]]
-        hits = 0
-        for row in rows:
-            hits += marks[np.uint32(row)] == previous
-            marks[np.uint32(row)] = column
-        partners[column], bits[column] = previous, surprise(hits, len(rows), rate)
-        previous, rate = column, len(rows) / len(marks)

@@ -9,12 +9,12 @@ from scipy import sparse
 
 from patternsieve.core.data.stacking import stack_columns
 from patternsieve.core.kernels.bits import ONE, Words, lowest_bit
+from patternsieve.core.kernels.crew import Crew
 from patternsieve.core.kernels.jit import kernel
 from patternsieve.core.refinement.columns import Columns, Positions
 from patternsieve.core.refinement.model import Cover, Model
 from patternsieve.core.refinement.moves import NOTHING, Plan
 from patternsieve.core.refinement.partners import surprising_pairs
-from patternsieve.core.refinement.threads import Threads
 
 Move = tuple[Plan, int, int]
 
@@ -28,22 +28,22 @@ def on_each_pattern(model: Model, plan: Plan) -> list[Move]:
     return [(plan, number, NOTHING) for number in model.patterns]
 
 
-def on_shared_rows(model: Model, rng: np.random.Generator, threads: Threads) -> Iterator[Move]:
+def on_shared_rows(model: Model, rng: np.random.Generator, crew: Crew) -> Iterator[Move]:
     """Moves on the uncovered items and the patterns that occur together surprisingly often."""
     n_items = len(model.columns.frequency)
     parts = np.concatenate([~np.arange(n_items), np.fromiter(model.patterns, int)])
-    pairs = surprising_pairs(_rows_of_parts(model), math.log2(n_items) + EVIDENCE, rng, threads)
+    pairs = surprising_pairs(_rows_of_parts(model), math.log2(n_items) + EVIDENCE, rng, crew)
     for a, b in parts[pairs].tolist():
         yield Plan.JOIN, a, b
         if a >= 0:
             yield Plan.UNION, a, b
 
 
-def similar_patterns(model: Model, rng: np.random.Generator, threads: Threads) -> list[list[int]]:
+def similar_patterns(model: Model, rng: np.random.Generator, crew: Crew) -> list[list[int]]:
     """Pairs of patterns that share two items or more."""
     itemsets = [np.sort(pattern.items) for pattern in model.patterns.values()]
     membership = stack_columns(itemsets, len(model.columns.frequency))
-    pairs = surprising_pairs(membership, 0.0, rng, threads)
+    pairs = surprising_pairs(membership, 0.0, rng, crew)
     return np.fromiter(model.patterns, int)[pairs].tolist()
 
 

@@ -7,12 +7,12 @@ import numpy as np
 from numpy.typing import NDArray
 
 from patternsieve.core.data.transactions import Transactions
+from patternsieve.core.kernels.crew import Crew
 from patternsieve.core.progress import progress_bar
 from patternsieve.core.refinement.assignment import Assignment, assign
 from patternsieve.core.refinement.columns import Columns, Positions, columns_of
 from patternsieve.core.refinement.descent import TOLERANCE, Descent
 from patternsieve.core.refinement.model import Model
-from patternsieve.core.refinement.threads import Threads
 
 MAX_DESCENTS = 3
 SMALL_DATA = 1_000_000  # ones
@@ -34,14 +34,14 @@ def refine(
     would cost much and change little: on large data whose given itemsets needed few rounds.
     """
     columns = columns_of(data)
-    with Threads(n_threads) as threads:
-        best = _search(columns, itemsets, threads)
+    with Crew(n_threads) as crew:
+        best = _search(columns, itemsets, crew)
         if len(itemsets) and (data.matrix.nnz <= SMALL_DATA or best.rounds > FEW_ROUNDS):
-            best = min(best, _search(columns, [], threads), key=lambda outcome: outcome.length)
+            best = min(best, _search(columns, [], crew), key=lambda outcome: outcome.length)
     return best.itemsets
 
 
-def _search(columns: Columns, itemsets: Sequence[NDArray[np.integer]], threads: Threads) -> Outcome:
+def _search(columns: Columns, itemsets: Sequence[NDArray[np.integer]], crew: Crew) -> Outcome:
     """Moves carry their rows along, whereas the score assigns rows afresh from the itemsets.
 
     So each descent is judged by the score, and where the two differ, another starts from its rows.
@@ -52,7 +52,7 @@ def _search(columns: Columns, itemsets: Sequence[NDArray[np.integer]], threads: 
     for _ in range(MAX_DESCENTS):
         model = assignment.model
         with progress_bar("Refining", unit=" moves") as bar:
-            rounds += Descent(model, rng, threads, bar).run()
+            rounds += Descent(model, rng, crew, bar).run()
         assignment = _prune(columns, [pattern.items for pattern in model.patterns.values()])
         length = assignment.length()
         outcomes.append((length, assignment.itemsets))

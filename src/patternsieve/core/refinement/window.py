@@ -12,7 +12,6 @@ from numpy.typing import NDArray
 from patternsieve.core.kernels.bits import Words, popcount
 from patternsieve.core.kernels.jit import subroutine
 from patternsieve.core.refinement.columns import FULL_SHARE, Columns, Positions
-from patternsieve.core.refinement.lanes import LANES
 from patternsieve.core.refinement.lengths import entropy, pattern_length
 from patternsieve.core.refinement.model import Change, Cover, Pattern
 
@@ -46,7 +45,6 @@ class Window(NamedTuple):
     members: NDArray[np.bool_]  # drafts × slots
     rows: Words  # drafts × words
     weights: NDArray[np.float32]  # slots × (bits saved by covering a zero, a one)
-    scores: NDArray[np.float32]
     chosen: Positions  # scratch, by slot
     seen: Positions  # scratch, by item; zero between uses
     met: Positions  # scratch
@@ -68,7 +66,6 @@ def new_window(columns: Columns, n_slots: int) -> Window:
         members=np.zeros((DRAFTS, n_slots), bool),
         rows=np.zeros((DRAFTS, n_words + 1), np.uint64),
         weights=np.zeros((n_slots, 2), np.float32),
-        scores=np.zeros(LANES, np.float32),
         chosen=np.zeros(n_slots, np.int32),
         seen=np.zeros(n_items, np.int32),
         met=np.zeros(2 * n_items + 1, np.int32),
@@ -106,7 +103,7 @@ def open_window(
     _choose_words(columns, cover, window, items, first, second)
     for item in items:
         if window.slot_of[item] < 0:
-            load_item(columns, cover, window, np.int64(item), first, second)
+            add_slot(columns, cover, window, np.int64(item))
     for draft in range(DRAFTS):
         rows = window.rows[draft]
         for place in range(state.n_words):
@@ -118,6 +115,7 @@ def open_window(
             for member in range(cover.member_spans[pattern, 0], cover.member_spans[pattern, 1]):
                 window.members[draft, window.slot_of[cover.items[member]]] = True
     for slot in range(state.n_slots):
+        load(columns, cover, window, slot, first, second)
         cells, zeros = _drafted_cells(window, slot)
         window.slots[slot].other_cells -= cells
         window.slots[slot].other_zeros -= zeros
@@ -168,10 +166,7 @@ def _admit(window: Window, words: Positions) -> None:
 
 
 @subroutine(_nrt=False)
-def load_item(
-    columns: Columns, cover: Cover, window: Window, item: int, first: int, second: int
-) -> None:
-    """Give the item the next slot, with the cells that all but these two patterns cover."""
+def add_slot(columns: Columns, cover: Cover, window: Window, item: int) -> int:
     state = window.state[0]
     slot = window.slot_of[item] = state.n_slots
     state.n_slots += 1
@@ -182,19 +177,43 @@ def load_item(
     counts.opening_bits = uncovered_length(window, slot)
     for draft in range(DRAFTS):
         window.members[draft, slot] = False
+    return slot
 
-    ones, others = window.ones[slot], window.others[slot]
-    for place in range(state.n_words):
+
+@subroutine(_nrt=False)
+def load(
+    columns: Columns, cover: Cover, window: Window, slot: int, first: int, second: int
+) -> None:
+    """Unpack the slot's ones, and the cells that all but the two opening patterns cover."""
+    item, ones, others = window.slots[slot].item, window.ones[slot], window.others[slot]
+    n_words = window.state[0].n_words
+    for place in range(n_words):
         ones[place] = others[place] = 0
     start, end = columns.starts[item], columns.starts[item + 1]
     _unpack(window, columns.words[start:end], columns.bits[start:end], ones)
-    member = cover.first_member[item]
-    while member >= 0:
-        pattern = cover.owners[member]
-        start, end = cover.row_spans[pattern, 0], cover.row_spans[pattern, 1]
-        if start < end and pattern != first and pattern != second:
-            _unpack(window, cover.words[start:end], cover.bits[start:end], others)
-        member = cover.next_member[member]
+
+    tally = cover.tally_of[item]
+    if tally < 0:
+        member = cover.first_member[item]
+        while member >= 0:
+            pattern = cover.owners[member]
+            start, end = cover.row_spans[pattern, 0], cover.row_spans[pattern, 1]
+            if start < end and pattern != first and pattern != second:
+                _unpack(window, cover.words[start:end], cover.bits[start:end], others)
+            member = cover.next_member[member]
+        return
+    in_first = ALL_ROWS if window.members[0, slot] else NO_ROWS
+    in_second = ALL_ROWS if window.members[1, slot] else NO_ROWS
+    for place in range(n_words):
+        # Others cover a cell if its count differs from what the two patterns add to it.
+        word = np.uint32(window.words[place])
+        a, b = window.rows[0, place] & in_first, window.rows[1, place] & in_second
+        differs = (cover.tallies[0, tally, word] ^ a ^ b) | (
+            cover.tallies[1, tally, word] ^ (a & b)
+        )
+        for digit in range(2, cover.digits[tally]):
+            differs |= cover.tallies[digit, tally, word]
+        others[place] = differs
 
 
 @subroutine(_nrt=False, forceinline=True)

@@ -1,0 +1,100 @@
+"""Find similar columns of wide data, in time that is linear in its ones.
+
+A column's sketch is its first row from each of 128 offsets on. Two columns agree at an offset with
+a chance equal to their Jaccard index, so sorting by a few offsets tends to bring similar columns
+together. Pairs that are only weakly related are missed.
+"""
+
+import numpy as np
+from numpy.typing import NDArray
+from scipy import sparse
+
+from patternsieve.core.kernels.crew import Crew
+from patternsieve.core.kernels.jit import kernel
+from patternsieve.core.refinement.columns import Counts, Positions
+from patternsieve.core.refinement.lengths import surprise
+
+OFFSETS = 128
+SORTINGS = 64
+LEAST_AGREEMENT = OFFSETS // 4
+_KEY_OFFSETS = 4  # a byte each, above the column's 31 bits
+_COLUMNS_PER_CALL = 4096
+
+Bytes = NDArray[np.uint8]
+
+
+def similar_columns(
+    matrix: sparse.csc_array, rng: np.random.Generator, crew: Crew
+) -> tuple[Counts, NDArray[np.float64]]:
+    """Each column's most similar neighbour or -1, and the bits of surprise at the pair."""
+    (n_rows, n_columns), starts, rows = matrix.shape, matrix.indptr, matrix.indices
+    firsts = range(0, n_columns, _COLUMNS_PER_CALL)
+    sketches = np.zeros((n_columns, OFFSETS), np.uint8)
+
+    def sketch(first: int, _: int) -> None:
+        _sketch(starts[first:], rows, n_rows, sketches[first : first + _COLUMNS_PER_CALL])
+
+    crew.map(sketch, firsts, crew.size)
+    by_offset, columns = np.ascontiguousarray(sketches.T), np.flatnonzero(np.diff(starts) > 1)
+    best = np.full((crew.size, n_columns), -1)  # by thread: agreement << 32 | neighbour
+
+    def sort(offsets: Counts, thread: int) -> None:
+        keys = np.zeros(n_columns, np.int64)
+        for offset in offsets:
+            keys = keys << 8 | by_offset[offset]
+        order = np.sort(keys[columns] << 31 | columns) & (2**31 - 1)
+        _compare_neighbours(sketches, order, best[thread])
+
+    crew.map(sort, list(rng.integers(OFFSETS, size=(SORTINGS, _KEY_OFFSETS))), crew.size)
+    found = best.max(axis=0)
+    neighbours, bits = np.where(found < 0, -1, found & (2**32 - 1)), np.zeros(n_columns)
+
+    def weigh(first: int, _: int) -> None:
+        last = min(first + _COLUMNS_PER_CALL, n_columns)
+        _weigh(starts, rows, first, last, neighbours, np.full(n_rows, -1, np.int32), bits)
+
+    crew.map(weigh, firsts, crew.size)
+    return neighbours, bits
+
+
+@kernel(_nrt=False)
+def _sketch(starts: Positions, rows: Positions, n_rows: int, sketches: Bytes) -> None:
+    for column in range(len(sketches)):
+        at, end = np.int64(starts[column]), starts[column + 1]
+        for offset in range(OFFSETS if at < end else 0):
+            while at < end and rows[at] * OFFSETS < offset * n_rows:
+                at += 1
+            row = rows[at if at < end else starts[column]]
+            sketches[column, offset] = row & 255
+
+
+@kernel(_nrt=False)
+def _compare_neighbours(sketches: Bytes, order: Counts, best: Counts) -> None:
+    for place in range(1, len(order)):
+        column, neighbour = order[place], order[place - 1]
+        agreement = 0
+        for offset in range(OFFSETS):
+            agreement += sketches[column, offset] == sketches[neighbour, offset]
+        if agreement >= LEAST_AGREEMENT:
+            best[column] = max(best[column], agreement << 32 | neighbour)
+
+
+@kernel(_nrt=False)
+def _weigh(
+    starts: Positions,
+    rows: Positions,
+    first: int,
+    last: int,
+    neighbours: Counts,
+    marks: Positions,
+    bits: NDArray[np.float64],
+) -> None:
+    for column in range(first, last):
+        neighbour, hits = neighbours[column], 0
+        if neighbour >= 0:
+            for at in range(starts[neighbour], starts[neighbour + 1]):
+                marks[rows[at]] = column
+            for at in range(starts[column], starts[column + 1]):
+                hits += marks[rows[at]] == column
+            rate = (starts[neighbour + 1] - starts[neighbour]) / len(marks)
+            bits[column] = surprise(hits, np.int64(starts[column + 1] - starts[column]), rate)

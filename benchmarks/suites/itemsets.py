@@ -17,6 +17,7 @@ from sklearn.datasets import load_digits
 from benchmarks.measure import Options, Row, Timing, time_call, time_program
 from patternsieve.core.data.reader import read
 from patternsieve.core.data.transactions import Transactions
+from patternsieve.core.errors import LimitError
 from patternsieve.core.significance.estimator import WestfallYoung
 
 PERMUTATIONS = 10_000
@@ -24,7 +25,9 @@ PEER_CPU_LIMIT = 90
 # Sets with their own labels, then sets in which every second row is called positive.
 LABELLED = ("tic-tac-toe", "inetads", "mushroom", "cod-rna", "breast-cancer", "a9a")
 UNLABELLED = ("BMS-WebView-2", "retail", "T10I4D100K")
+DENSE = ("chess", "connect")
 LONG = ("ijcnn1", "covtype")
+DENSE_TIME_LIMIT = 30
 _FIT_IN_A_PROCESS = "import pickle; test, *data = pickle.load(open('job', 'rb')); test.fit(*data)"
 
 
@@ -37,18 +40,44 @@ def run(options: Options) -> Iterator[Row]:
         return
     for name in filter(options.wants, LABELLED + UNLABELLED + LONG * options.full):
         yield _row(name, *load(options.data, name), options)
+    if options.full and options.wants("threads"):
+        yield _threads("ijcnn1", *load(options.data, "ijcnn1"))
+    for name in filter(options.wants, DENSE * options.full):
+        for max_size in (None, 4):
+            yield _dense(name, *load(options.data, name), max_size)
 
 
 def load(folder: Path, name: str) -> tuple[Transactions, np.ndarray]:
-    if name in UNLABELLED:
+    if name in UNLABELLED + DENSE:
         data = read(folder / "fimi" / f"{name}.dat.gz")
         return data, np.arange(len(data)) % 2 == 0
     labels = np.loadtxt(folder / "labelled" / f"{name}.labels.gz")
     return read(folder / "labelled" / f"{name}.dat.gz"), labels == 1
 
 
-def _estimator() -> WestfallYoung:
-    return WestfallYoung(n_permutations=PERMUTATIONS, n_jobs=1)
+def _estimator(**settings: object) -> WestfallYoung:
+    return WestfallYoung(n_permutations=PERMUTATIONS, n_jobs=1).set_params(**settings)
+
+
+def _threads(name: str, data: Transactions, labels: np.ndarray) -> Row:
+    one = time_call(lambda: _estimator().fit(data, labels)).seconds
+    two = time_call(lambda: _estimator(n_jobs=2).fit(data, labels)).seconds
+    return {"data": name, "one thread, s": one, "two threads, s": two, "ratio": one / two}
+
+
+def _dense(name: str, data: Transactions, labels: np.ndarray, max_size: int | None) -> Row:
+    def attempt() -> str:
+        try:
+            test = _estimator(max_size=max_size, time_limit=DENSE_TIME_LIMIT).fit(data, labels)
+        except LimitError as error:
+            return str(error).partition(";")[0]
+        return (
+            f"finished after {test.n_visited_:,} patterns, at minimum support {test.min_support_}"
+        )
+
+    timing = time_call(attempt)
+    row: Row = {"data": name, "max_size": max_size or "none"}
+    return row | {"CPU seconds": timing.cpu_seconds, "outcome": timing.result}
 
 
 def _row(name: str, data: Transactions, labels: np.ndarray, options: Options) -> Row:

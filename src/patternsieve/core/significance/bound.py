@@ -19,6 +19,8 @@ from patternsieve.core.significance.tables import (
 )
 from patternsieve.core.significance.vectors import inlined, lean_subroutine
 
+_USUALLY_ENOUGH = 64  # rows: if so few are within reach, the others need no look
+
 
 class Bound(NamedTuple):
     min_support: NDArray[np.int64]  # one number, shared by the threads; it only rises
@@ -89,7 +91,11 @@ def within_reach(bound: Bound, rows: Indices) -> bool:
         bound.sample.merged and total_of(bound.sample.copies, rows) >= least
     ):
         return False
-    return not bound.sample.stratified or _within_envelope(bound, rows)
+    if not bound.sample.stratified:
+        return True
+    return _within_envelope(bound, rows[:_USUALLY_ENOUGH]) or (
+        len(rows) > _USUALLY_ENOUGH and _within_envelope(bound, rows)
+    )
 
 
 @lean_subroutine

@@ -111,35 +111,47 @@ class Listing:
             self._restart(final=True)
             search.walk(Cutoff(search, min(level + TIE, testable)), visit)
         self._final = True
-        found = self._tidy(level)
+        self._tidy(level)
+        found = self._take_all()
         self._settle_improves(found, level)
         n_cut = self._n_cut + len(np.setdiff1d(self._cut_identities, found.facts.identity))
         return found.pick(found.ranking()), self._n_held + n_cut
 
-    def _tidy(self, level: float) -> Found:
+    def _tidy(self, level: float) -> None:
         """Let go of what the falling level has ruled out, of equals, and of any past the limit."""
-        parts = self._parts
-        facts = Facts(*map(np.concatenate, zip(*(part.facts for part in parts), strict=True)))
-        found = Found(facts, join([part.codes for part in parts]))
-        parts.clear()
-        found = found.pick(np.flatnonzero(facts.log_p <= level))
+        self._keep(level)
         if self._search.space.merges_equals:
+            found = self._take_all()
             order = found.ranking()
             firsts = np.unique(found.facts.identity[order], return_index=True)[1]
-            found = found.pick(np.sort(order[firsts]))
+            self._parts = [found.pick(np.sort(order[firsts]))]
         if self._final and self._top_k:
-            found = self._cut_to_top(found, self._top_k)
-        elif not self._final and len(found.facts.size) > self._limit:
-            self.complete, self._ceiling = False, -math.inf if self._top_k else _CERTAIN
-            found = found.pick(np.flatnonzero(found.facts.log_p <= self._ceiling))
-        self._parts, self._n_held = [found], len(found.facts.size)
+            self._parts = [self._cut_to_top(self._take_all(), self._top_k)]
+        elif not self._final and self._count() > self._limit:
+            # From here on, hold only what is sure to stay: that can still end a hopeless search.
+            self.complete = False
+            self._ceiling = -math.inf if self._top_k else min(_CERTAIN, 2 * level)
+            self._keep(self._ceiling)
+        self._n_held = self._count()
         self._tidy_at = max(self._limit, self._n_held + self._limit / 4)
         if self._n_held > self._limit:
             raise LimitError(
                 f"more than {self._limit:,} patterns are significant, which is max_results; "
                 f"{self._search.advice}, set top_k, or raise max_results"
             )
-        return found
+
+    def _count(self) -> int:
+        return sum(len(part.facts.size) for part in self._parts)
+
+    def _keep(self, level: float) -> None:
+        for i, part in enumerate(self._parts):  # one at a time, to need no second copy
+            if not (passes := part.facts.log_p <= level).all():
+                self._parts[i] = part.pick(np.flatnonzero(passes))
+
+    def _take_all(self) -> Found:
+        parts, self._parts = self._parts, []
+        facts = Facts._make(map(np.concatenate, zip(*(part.facts for part in parts), strict=True)))
+        return Found(facts, join([part.codes for part in parts]))
 
     def _cut_to_top(self, found: Found, top_k: int) -> Found:
         kept, cut = np.split(found.ranking(), [top_k])

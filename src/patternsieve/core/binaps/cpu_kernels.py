@@ -9,12 +9,12 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from patternsieve.core.binaps.lanes import add_where, sum_by_sign, sum_where, zero_lanes
 from patternsieve.core.binaps.network import DECODER, ENCODER, MAX_BIAS, Network
 from patternsieve.core.binaps.step import BETA1, BETA2, DRAW_BITS, EPSILON
 from patternsieve.core.kernels.bits import ONE, Words, popcount
 from patternsieve.core.kernels.draws import random_word
 from patternsieve.core.kernels.jit import kernel, subroutine
+from patternsieve.core.kernels.lanes import Lanes, add_where, sum_by_sign, sum_where, zero_lanes
 
 Floats = NDArray[np.float32]
 NO_ROWS = np.uint64(0)
@@ -44,11 +44,19 @@ class Drawn(NamedTuple):
     columns: NDArray[np.uint32]
 
 
+class Errors(NamedTuple):
+    """The values of e."""
+
+    extra: np.float32  # where z has a one that x lacks
+    missed: np.float32
+
+
 class Scratch(NamedTuple):
     """One thread's room for one neuron."""
 
     encoder: Floats  # gradients, by wire
     decoder: Floats
+    raised: NDArray[np.uint32]  # the wires above the floor
     lucky: NDArray[np.uint8]  # whether each wire was drawn, padded to whole words
     at_least: Words  # the rows that hold at least 1, 2, ... of its drawn items
 
@@ -69,7 +77,11 @@ def forward(
         x, y, z = batch.x[word], batch.y[word], batch.z[word]
         for column in range(len(x)):
             x[column] = z[column] = NO_ROWS
-        for lane, row in enumerate(chosen[64 * word : 64 * (word + 1)]):
+        lanes = chosen[64 * word : 64 * (word + 1)]
+        for row in lanes:  # touching all the rows first lets their cache misses overlap
+            if rows.starts[row] < rows.starts[row + 1]:
+                scratch.raised[0] += rows.items[rows.starts[row]]
+        for lane, row in enumerate(lanes):
             for item in rows.items[rows.starts[row] : rows.starts[row + 1]]:
                 x[rows.column_by_item[item]] |= ONE << np.uint64(lane)
 
@@ -124,7 +136,14 @@ def backward(
     scratch: Scratch,
 ) -> None:
     """Take the gradients, both Adam updates and the clamp, then draw for the next step."""
-    e_extra, e_missed = np.float32(density / n_rows), np.float32((density - 1) / n_rows)
+    e = Errors(extra=np.float32(density / n_rows), missed=np.float32((density - 1) / n_rows))
+    n_columns = len(network.items)
+    # The paper's settings: nearly all weights are at the floor, and neurons share that part of g.
+    is_dense = n_rows <= 64 and len(network.weights) == len(network.biases) * n_columns
+    floor_g = zero_lanes()
+    for column in range(n_columns if is_dense else 0):
+        floor_g = _add_errors(floor_g, batch.x[0, column], batch.z[0, column], e, np.float32(floor))
+
     for neuron in range(first_neuron, last_neuron):
         start, stop = network.starts[neuron], network.starts[neuron + 1]
         columns, weights = network.columns[start:stop], network.weights[start:stop]
@@ -136,35 +155,92 @@ def backward(
 
         for word in range((n_rows + 63) // 64):
             x, y, z = batch.x[word], batch.y[word, neuron], batch.z[word]
-            g = zero_lanes()
-            for wire, column in enumerate(columns):
-                g = add_where(g, z[column] & ~x[column], e_extra * weights[wire])
-                g = add_where(g, x[column] & ~z[column], e_missed * weights[wire])
+            if is_dense:
+                g = _dense_word(x, y, z, e, weights, np.float32(floor), floor_g, scratch)
+            else:
+                g = _sparse_word(x, y, z, e, weights, columns, scratch)
             negative, positive = sum_by_sign(g)
             negative_g += negative
             positive_g += positive
-            if y == NO_ROWS:
-                continue
             n_firing += popcount(y)
-            for wire in range(len(columns)):
-                ones, reconstructed = y & x[columns[wire]], y & z[columns[wire]]
-                encoder[wire] += sum_where(g, ones)
-                decoder[wire] += e_extra * np.float32(popcount(reconstructed & ~ones))
-                decoder[wire] += e_missed * np.float32(popcount(ones & ~reconstructed))
 
-        _adam(weights, encoder, network.moments, ENCODER, start, adam)
-        _adam(weights, decoder, network.moments, DECODER, start, adam)
+        _adam(weights, encoder, network.moments, np.int64(ENCODER), start, adam)
+        _adam(weights, decoder, network.moments, np.int64(DECODER), start, adam)
         for wire in range(len(weights)):
             weights[wire] = min(max(weights[wire], np.float32(floor)), np.float32(1))
 
         # Every row counts the negative part of g; only the firing rows count the positive part.
         encoder[0] = n_rows * negative_g + n_firing * positive_g
-        _adam(network.biases[neuron : neuron + 1], encoder, network.bias_moments, 0, neuron, adam)
-        network.biases[neuron] = min(network.biases[neuron], MAX_BIAS)
+        bias = network.biases[neuron : neuron + 1]
+        _adam(bias, encoder, network.bias_moments, np.int64(0), neuron, adam)
+        bias[0] = min(bias[0], MAX_BIAS)
         _draw(network, drawn, neuron, key, next_step, scratch.lucky)
 
 
-@subroutine(**_NO_COUNTING, inline="always")
+@subroutine(**_NO_COUNTING, forceinline=True)
+def _sparse_word(
+    x: Words,
+    y: np.uint64,
+    z: Words,
+    e: Errors,
+    weights: Floats,
+    columns: NDArray[np.uint32],
+    scratch: Scratch,
+) -> Lanes:
+    """Add a word's rows to a neuron's gradients, wire by wire, and return its g there."""
+    g = zero_lanes()
+    for wire, column in enumerate(columns):
+        g = _add_errors(g, x[column], z[column], e, weights[wire])
+    if y != NO_ROWS:
+        for wire in range(len(columns)):
+            ones = y & x[columns[wire]]
+            scratch.encoder[wire] += sum_where(g, ones)
+            scratch.decoder[wire] += _sum_errors(ones, y & z[columns[wire]], e)
+    return g
+
+
+@subroutine(**_NO_COUNTING)
+def _dense_word(
+    x: Words,
+    y: np.uint64,
+    z: Words,
+    e: Errors,
+    weights: Floats,
+    floor: np.float32,
+    g: Lanes,
+    scratch: Scratch,
+) -> Lanes:
+    """The same for a neuron wired to every column: row by row, in vectors along the columns."""
+    n_raised = np.uint64(0)
+    for column in range(len(weights)):  # a branch here would be mispredicted
+        scratch.raised[n_raised] = column
+        n_raised += np.uint64(weights[column] != floor)
+    for column in scratch.raised[:n_raised]:
+        g = _add_errors(g, x[column], z[column], e, weights[column] - floor)
+    if y != NO_ROWS:
+        for column in range(len(weights)):
+            scratch.decoder[column] += _sum_errors(y & x[column], y & z[column], e)
+    while y != NO_ROWS:
+        row = y & ~(y - ONE)
+        row_g = sum_where(g, row)
+        for column in range(len(weights)):
+            scratch.encoder[column] += row_g if x[column] & row else np.float32(0)
+        y ^= row
+    return g
+
+
+@subroutine(forceinline=True)
+def _add_errors(g: Lanes, x: np.uint64, z: np.uint64, e: Errors, weight: np.float32) -> Lanes:
+    return add_where(add_where(g, z & ~x, e.extra * weight), x & ~z, e.missed * weight)
+
+
+@subroutine(forceinline=True)
+def _sum_errors(x: np.uint64, z: np.uint64, e: Errors) -> np.float32:
+    n_extra, n_missed = np.int32(popcount(z & ~x)), np.int32(popcount(x & ~z))
+    return e.extra * np.float32(n_extra) + e.missed * np.float32(n_missed)
+
+
+@subroutine(**_NO_COUNTING, forceinline=True)
 def _adam(
     values: Floats, gradients: Floats, moments: Floats, row: int, start: int, factors: Floats
 ) -> None:

@@ -86,5 +86,5 @@ class CpuStep(Step):
 
 def _scratch(n_wires: int) -> Scratch:
     room = 64 * word_count(n_wires) + 64  # the excess keeps threads off each other's cache lines
-    kinds = np.float32, np.float32, np.uint8, np.uint64
+    kinds = np.float32, np.float32, np.uint32, np.uint8, np.uint64
     return Scratch._make(np.zeros(room, kind) for kind in kinds)

@@ -61,19 +61,24 @@ def choose_rows(window: Window, draft: int, price: float) -> bool:
     changed = False
     for place in range(window.state[0].n_words):
         one = two = useful = NO_ROWS
-        saved = add_where(zero_lanes(), ALL_ROWS, np.float32(-price))
         for member in range(size):
             slot = np.uint32(window.chosen[member])
-            covered = window.others[slot, place]
-            covered |= window.rows[second, place] if window.members[second, slot] else NO_ROWS
-            covered |= window.rows[third, place] if window.members[third, slot] else NO_ROWS
             ones = window.ones[slot, place]
             two |= one & ones
             one |= ones
-            useful |= ones & ~covered
-            saved = add_where(saved, ~ones & ~covered, window.weights[slot, 0])
-            saved = add_where(saved, ones & ~covered, window.weights[slot, 1])
-        rows = positive_rows(saved) & two & useful
+        rows = NO_ROWS
+        if two:
+            saved = add_where(zero_lanes(), ALL_ROWS, np.float32(-price))
+            for member in range(size):
+                slot = np.uint32(window.chosen[member])
+                covered = window.others[slot, place]
+                covered |= window.rows[second, place] if window.members[second, slot] else NO_ROWS
+                covered |= window.rows[third, place] if window.members[third, slot] else NO_ROWS
+                ones = window.ones[slot, place]
+                useful |= ones & ~covered
+                saved = add_where(saved, ~ones & ~covered, window.weights[slot, 0])
+                saved = add_where(saved, ones & ~covered, window.weights[slot, 1])
+            rows = positive_rows(saved) & two & useful
         changed |= rows != window.rows[draft, place]
         window.rows[draft, place] = rows
     if changed:

@@ -2,8 +2,8 @@
 
 import logging
 import os
-import signal
 import sys
+from contextlib import suppress
 from dataclasses import fields
 from pathlib import Path
 from typing import Any
@@ -91,6 +91,6 @@ def _deliver(result: Result, file: str, data: Any, reading: Any, output: str | N
         source = {"name": Path(file).name, "options": reading} | describe_input([file], data)
         write_result(Result(result.patterns, result.record | {"input": source}), output)
     else:
-        signal.signal(signal.SIGPIPE, signal.SIG_DFL)  # `| head` is no error
-        write_patterns(result.patterns, sys.stdout.buffer)
-        sys.stdout.buffer.flush()
+        # A stream of its own, so that nothing is left to flush after `| head` has had enough.
+        with suppress(BrokenPipeError), open(sys.stdout.fileno(), "wb", closefd=False) as stream:
+            write_patterns(result.patterns, stream)

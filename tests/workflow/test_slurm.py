@@ -54,8 +54,10 @@ def test_slurm_gives_the_local_results_and_only_training_asks_for_a_gpu(
         "real": SMALL["real"] | {"settings": {"endgames": {"binaps": {"device": "cuda"}}}}
     }
     target = "results/patterns/endgames/binaps.tsv"
-    log = run(tmp_path, config, target, *SLURM, "--retries", "1", env=cluster, succeeds=False)
-    assert re.search(r"patternsieve: error: .*GPU", log)
+    run(tmp_path, config, target, *SLURM, "--retries", "1", env=cluster, succeeds=False)
+    assert (
+        "'cuda' was asked for" in (tmp_path / "results/logs/mine/endgames/binaps.log").read_text()
+    )
     first, retry = submitted(cluster)[len(jobs) :]
     for job in (first, retry):
         assert job["Partition"] == "gpu"

@@ -75,6 +75,7 @@ rule score:
         f"{RESULTS}/logs/score/{{sweep}}.log",
     benchmark:
         f"{RESULTS}/benchmarks/score/{{sweep}}.tsv"
+    localrule: True
     conda:
         ENVIRONMENT
     resources:

@@ -51,6 +51,7 @@ rule table_1:
         f"{RESULTS}/logs/table_1.log",
     benchmark:
         f"{RESULTS}/benchmarks/table_1.tsv"
+    localrule: True
     conda:
         ENVIRONMENT
     resources:
@@ -73,6 +74,7 @@ rule claims:
         f"{RESULTS}/logs/claims.log",
     benchmark:
         f"{RESULTS}/benchmarks/claims.tsv"
+    localrule: True
     conda:
         ENVIRONMENT
     resources:
@@ -120,6 +122,7 @@ rule front_page:
         f"{RESULTS}/logs/front_page.log",
     benchmark:
         f"{RESULTS}/benchmarks/front_page.tsv"
+    localrule: True
     conda:
         ENVIRONMENT
     resources:

@@ -59,8 +59,8 @@ def summary(record: Record) -> str:
         )
     return (
         f"Found {record['n_significant']:,} significant patterns in {record['seconds']:.2f} s, at "
-        f"a threshold of {record['threshold']:.3g}. Of the {record['n_patterns']:,} listed, the "
-        f"first {record['n_improving']:,} improve on their parts."
+        f"a threshold of {record['threshold']:.3g}. Of the {record['n_patterns']:,} listed, those "
+        f"that improve on their parts ({record['n_improving']:,}) come first."
     )
 
 

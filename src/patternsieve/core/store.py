@@ -49,9 +49,7 @@ def read_result(path: StrPath, first: int | None = None) -> Result:
     record = read_record(record_path(path))
     if record["status"] != FINISHED:
         return Result(None, record)
-    patterns = pd.read_csv(
-        path, sep="\t", quoting=csv.QUOTE_NONE, nrows=first, float_precision="round_trip"
-    )
+    patterns = pd.read_csv(path, sep="\t", quoting=csv.QUOTE_NONE, nrows=first)
     for column in patterns.columns:
         if column == "pattern" and record.get("pattern_kind") == "subgraph":
             from patternsieve.core.significance.subgraphs.pattern import Subgraph

@@ -3,6 +3,7 @@
 import multiprocessing
 import os
 import signal
+import threading
 import time
 from collections.abc import Callable
 from concurrent.futures import ProcessPoolExecutor, wait
@@ -10,6 +11,7 @@ from contextlib import suppress
 from typing import Any, NamedTuple, Self
 
 import psutil
+from tqdm import tqdm
 
 from patternsieve.core.errors import LimitError
 from patternsieve.core.experiments.job import end_with_parent
@@ -81,4 +83,5 @@ class Supervisor:
 def _become_child() -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # the parent answers Ctrl-C, and ends the child
     show_messages()
+    tqdm.set_lock(threading.RLock())  # its default is a semaphore, which a killed child would leak
     end_with_parent()

@@ -52,10 +52,12 @@ class Errors(NamedTuple):
 
 
 class Scratch(NamedTuple):
-    """One thread's room for one neuron."""
+    """One thread's room for one group of neurons."""
 
     encoder: Floats  # gradients, by wire
     decoder: Floats
+    bias: Floats  # by neuron
+    sums: Floats  # neurons × 3: of the negative g, of the positive g, of y
     raised: NDArray[np.uint32]  # the wires above the floor
     lucky: NDArray[np.uint8]  # whether each wire was drawn, padded to whole words
     at_least: Words  # the rows that hold at least 1, 2, ... of its drawn items
@@ -77,11 +79,7 @@ def forward(
         x, y, z = batch.x[word], batch.y[word], batch.z[word]
         for column in range(len(x)):
             x[column] = z[column] = NO_ROWS
-        lanes = chosen[64 * word : 64 * (word + 1)]
-        for row in lanes:  # touching all the rows first lets their cache misses overlap
-            if rows.starts[row] < rows.starts[row + 1]:
-                scratch.raised[0] += rows.items[rows.starts[row]]
-        for lane, row in enumerate(lanes):
+        for lane, row in enumerate(chosen[64 * word : 64 * (word + 1)]):
             for item in rows.items[rows.starts[row] : rows.starts[row + 1]]:
                 x[rows.column_by_item[item]] |= ONE << np.uint64(lane)
 
@@ -131,11 +129,13 @@ def backward(
     adam: Floats,
     key: int,
     next_step: int,
-    first_neuron: int,
-    last_neuron: int,
+    groups: NDArray[np.int64],
     scratch: Scratch,
 ) -> None:
-    """Take the gradients, both Adam updates and the clamp, then draw for the next step."""
+    """Take the gradients, both Adam updates and the clamp, then draw for the next step.
+
+    `groups` are the bounds of groups of neurons, each of which reads a word while it is in cache.
+    """
     e = Errors(extra=np.float32(density / n_rows), missed=np.float32((density - 1) / n_rows))
     n_columns = len(network.items)
     # The paper's settings: nearly all weights are at the floor, and neurons share that part of g.
@@ -144,25 +144,29 @@ def backward(
     for column in range(n_columns if is_dense else 0):
         floor_g = _add_errors(floor_g, batch.x[0, column], batch.z[0, column], e, np.float32(floor))
 
-    for neuron in range(first_neuron, last_neuron):
-        start, stop = network.starts[neuron], network.starts[neuron + 1]
-        columns, weights = network.columns[start:stop], network.weights[start:stop]
-        encoder, decoder = scratch.encoder, scratch.decoder
+    for group in range(len(groups) - 1):
+        first, last = groups[group], groups[group + 1]
+        start, stop = network.starts[first], network.starts[last]
+        weights, biases = network.weights[start:stop], network.biases[first:last]
+        encoder, decoder, sums = scratch.encoder, scratch.decoder, scratch.sums
         for wire in range(len(weights)):
             encoder[wire] = decoder[wire] = 0
-        n_firing = 0
-        negative_g = positive_g = np.float32(0)
+        for member in range(len(biases)):
+            sums[member, 0] = sums[member, 1] = sums[member, 2] = 0
 
         for word in range((n_rows + 63) // 64):
-            x, y, z = batch.x[word], batch.y[word, neuron], batch.z[word]
-            if is_dense:
-                g = _dense_word(x, y, z, e, weights, np.float32(floor), floor_g, scratch)
-            else:
-                g = _sparse_word(x, y, z, e, weights, columns, scratch)
-            negative, positive = sum_by_sign(g)
-            negative_g += negative
-            positive_g += positive
-            n_firing += popcount(y)
+            x, z = batch.x[word], batch.z[word]
+            for member, y in enumerate(batch.y[word, first:last]):
+                low, high = network.starts[first + member], network.starts[first + member + 1]
+                own = network.weights[low:high], encoder[low - start :], decoder[low - start :]
+                if is_dense:
+                    g = _dense_word(x, y, z, e, np.float32(floor), floor_g, scratch.raised, *own)
+                else:
+                    g = _sparse_word(x, y, z, e, network.columns[low:high], *own)
+                negative, positive = sum_by_sign(g)
+                sums[member, 0] += negative
+                sums[member, 1] += positive
+                sums[member, 2] += popcount(y)
 
         _adam(weights, encoder, network.moments, np.int64(ENCODER), start, adam)
         _adam(weights, decoder, network.moments, np.int64(DECODER), start, adam)
@@ -170,11 +174,12 @@ def backward(
             weights[wire] = min(max(weights[wire], np.float32(floor)), np.float32(1))
 
         # Every row counts the negative part of g; only the firing rows count the positive part.
-        encoder[0] = n_rows * negative_g + n_firing * positive_g
-        bias = network.biases[neuron : neuron + 1]
-        _adam(bias, encoder, network.bias_moments, np.int64(0), neuron, adam)
-        bias[0] = min(bias[0], MAX_BIAS)
-        _draw(network, drawn, neuron, key, next_step, scratch.lucky)
+        for member in range(len(biases)):
+            scratch.bias[member] = n_rows * sums[member, 0] + sums[member, 2] * sums[member, 1]
+        _adam(biases, scratch.bias, network.bias_moments, np.int64(0), first, adam)
+        for member in range(len(biases)):
+            biases[member] = min(biases[member], MAX_BIAS)
+            _draw(network, drawn, first + member, key, next_step, scratch.lucky)
 
 
 @subroutine(**_NO_COUNTING, forceinline=True)
@@ -183,9 +188,10 @@ def _sparse_word(
     y: np.uint64,
     z: Words,
     e: Errors,
-    weights: Floats,
     columns: NDArray[np.uint32],
-    scratch: Scratch,
+    weights: Floats,
+    encoder: Floats,
+    decoder: Floats,
 ) -> Lanes:
     """Add a word's rows to a neuron's gradients, wire by wire, and return its g there."""
     g = zero_lanes()
@@ -194,8 +200,8 @@ def _sparse_word(
     if y != NO_ROWS:
         for wire in range(len(columns)):
             ones = y & x[columns[wire]]
-            scratch.encoder[wire] += sum_where(g, ones)
-            scratch.decoder[wire] += _sum_errors(ones, y & z[columns[wire]], e)
+            encoder[wire] += sum_where(g, ones)
+            decoder[wire] += _sum_errors(ones, y & z[columns[wire]], e)
     return g
 
 
@@ -205,26 +211,28 @@ def _dense_word(
     y: np.uint64,
     z: Words,
     e: Errors,
-    weights: Floats,
     floor: np.float32,
     g: Lanes,
-    scratch: Scratch,
+    raised: NDArray[np.uint32],
+    weights: Floats,
+    encoder: Floats,
+    decoder: Floats,
 ) -> Lanes:
     """The same for a neuron wired to every column: row by row, in vectors along the columns."""
     n_raised = np.uint64(0)
     for column in range(len(weights)):  # a branch here would be mispredicted
-        scratch.raised[n_raised] = column
+        raised[n_raised] = column
         n_raised += np.uint64(weights[column] != floor)
-    for column in scratch.raised[:n_raised]:
+    for column in raised[:n_raised]:
         g = _add_errors(g, x[column], z[column], e, weights[column] - floor)
     if y != NO_ROWS:
         for column in range(len(weights)):
-            scratch.decoder[column] += _sum_errors(y & x[column], y & z[column], e)
+            decoder[column] += _sum_errors(y & x[column], y & z[column], e)
     while y != NO_ROWS:
         row = y & ~(y - ONE)
         row_g = sum_where(g, row)
         for column in range(len(weights)):
-            scratch.encoder[column] += row_g if x[column] & row else np.float32(0)
+            encoder[column] += row_g if x[column] & row else np.float32(0)
         y ^= row
     return g
 

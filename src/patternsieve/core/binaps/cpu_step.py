@@ -24,6 +24,7 @@ from patternsieve.core.kernels.crew import Crew
 # kernel's call short enough for Ctrl-C.
 WORK_PER_THREAD = 50_000
 WORK_PER_CALL = 20_000_000
+WIRES_PER_GROUP = 8192
 
 
 class CpuStep(Step):
@@ -46,11 +47,13 @@ class CpuStep(Step):
         )
         work = n_wires * n_words
         self.threads = int(np.clip(work // WORK_PER_THREAD, 1, self.crew.size))
-        widest = int(np.diff(network.starts).max(initial=0))
-        self.scratch = [_scratch(widest) for _ in range(self.threads)]
         n_parts = max(self.threads, work // WORK_PER_CALL)
-        bounds = np.searchsorted(network.starts, np.linspace(0, n_wires, n_parts + 1))
-        self.neuron_ranges = list(pairwise(bounds.tolist()))
+        n_groups = n_parts * (1 + n_wires // (n_parts * WIRES_PER_GROUP))
+        groups = np.searchsorted(network.starts, np.linspace(0, n_wires, n_groups + 1))
+        each = n_groups // n_parts
+        self.parts = [groups[first : first + each + 1] for first in range(0, n_groups, each)]
+        largest = int(np.diff(network.starts[groups]).max())
+        self.scratch = [_scratch(largest) for _ in range(self.threads)]
 
     def run(self, epoch: Epoch, advance: Callable[[int], object]) -> Reconstruction:
         self.batch.tally.fill(0)
@@ -76,15 +79,22 @@ class CpuStep(Step):
         self.crew.map(part, list(pairwise(bounds)), self.threads)
 
     def _backward(self, n_rows: int, adam: np.ndarray, key: int, next_step: int) -> None:
-        def part(neurons: tuple[int, int], thread: int) -> None:
+        def part(groups: np.ndarray, thread: int) -> None:
             state = self.network, self.drawn, self.batch
             update = n_rows, self.density, self.floor, adam, key, next_step
-            backward(*state, *update, *neurons, self.scratch[thread])
+            backward(*state, *update, groups, self.scratch[thread])
 
-        self.crew.map(part, self.neuron_ranges, self.threads)
+        self.crew.map(part, self.parts, self.threads)
 
 
 def _scratch(n_wires: int) -> Scratch:
     room = 64 * word_count(n_wires) + 64  # the excess keeps threads off each other's cache lines
-    kinds = np.float32, np.float32, np.uint32, np.uint8, np.uint64
-    return Scratch._make(np.zeros(room, kind) for kind in kinds)
+    return Scratch(
+        encoder=np.zeros(room, np.float32),
+        decoder=np.zeros(room, np.float32),
+        bias=np.zeros(room, np.float32),
+        sums=np.zeros((room, 3), np.float32),
+        raised=np.zeros(room, np.uint32),
+        lucky=np.zeros(room, np.uint8),
+        at_least=np.zeros(room, np.uint64),
+    )

@@ -10,7 +10,7 @@ from patternsieve.core.errors import InputError, LimitError
 
 # What one CPU core takes, in seconds: see docs/performance.md.
 SECONDS_PER_WEIGHT_AND_WORD = 3e-9  # the paper's network, in a step
-SECONDS_PER_ONE = 3e-9  # a growing network, in an epoch
+SECONDS_PER_ONE = 1e-8  # a growing network, in an epoch
 # Importing torch, starting CUDA and compiling the kernels take several seconds, in which a few
 # cores do this much. It is an estimate, not a measurement.
 BREAK_EVEN_SECONDS = 40

@@ -11,19 +11,17 @@ import numpy as np
 from patternsieve.core.binaps.growth_kernels import (
     MIN_ROWS,
     Probe,
-    Sample,
     explain,
     find_companions,
 )
 from patternsieve.core.binaps.network import Neuron
+from patternsieve.core.binaps.sample import draw_sample
 from patternsieve.core.binaps.screening import paired_items
 from patternsieve.core.data.transactions import Transactions
 from patternsieve.core.kernels.crew import Crew
 
-# The sample has this many ones, unless that would give it too few rows.
-SAMPLE_ONES, SAMPLE_ROWS = 2**22, 4096
 # A probe reads about this many ones, within these numbers of rows.
-PROBE_ONES, PROBE_ROWS = 2**17, (64, 255)
+PROBE_ONES, PROBE_ROWS = 2**17, (128, 255)
 # If probing every item would read more ones than this, the items are screened first.
 SCREENING_ONES = 2**32
 # Items probed side by side. It is fixed, so that the thread count cannot change a result.
@@ -34,25 +32,14 @@ class Growth:
     def __init__(self, data: Transactions, capacity: int | None, seed: int, crew: Crew) -> None:
         self.capacity = capacity or np.inf
         self.crew = crew
-        n_rows, n_items = data.shape
-        row_length = max(data.matrix.nnz, 1) / n_rows
-        n_sampled = min(n_rows, max(SAMPLE_ROWS, int(SAMPLE_ONES / row_length)))
-        by_row = data.matrix[np.random.default_rng(seed).choice(n_rows, n_sampled, replace=False)]
-        by_item = by_row.tocsc()
-        self.sample = Sample(
-            row_starts=by_row.indptr,
-            items=by_row.indices.view(np.uint32),
-            item_starts=by_item.indptr,
-            rows=by_item.indices.view(np.uint32),
-            explained=np.empty(by_item.nnz, bool),
-            n_unexplained=np.empty(n_items, np.int64),
-        )
-        self.held = np.zeros(n_sampled, np.int32)
+        self.sample = draw_sample(data.matrix, seed, crew)
+        self.held = np.zeros(len(self.sample.row_bounds), np.int32)
+        row_length = max(data.matrix.nnz, 1) / len(data)
         probe_rows = int(np.clip(PROBE_ONES / row_length, *PROBE_ROWS))
         # Short probes would spend their time waiting for the GIL.
         self.threads = crew.size if probe_rows * row_length > PROBE_ONES / 8 else 1
-        self.probes = [_probe(probe_rows, n_items) for _ in range(self.threads)]
-        ones_to_read = np.minimum(np.diff(by_item.indptr), probe_rows).sum() * row_length
+        self.probes = [_probe(probe_rows, data.shape[1]) for _ in range(self.threads)]
+        ones_to_read = np.minimum(self.sample.n_unexplained, probe_rows).sum() * row_length
         self.is_promising = ones_to_read < SCREENING_ONES or paired_items(self.sample, crew)
 
     def retire(self, neurons: list[Neuron]) -> list[Neuron]:

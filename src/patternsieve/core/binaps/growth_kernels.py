@@ -6,9 +6,8 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from patternsieve.core.binaps.sample import Indices, Sample, items_of, rank, rows_of
 from patternsieve.core.kernels.jit import kernel, subroutine
-
-Indices = NDArray[np.int32]
 
 MIN_ROWS = 4  # fewer rows make no pattern
 # Shares of a probe's rows, in excess of chance, that hold another item:
@@ -17,17 +16,6 @@ WIRED_SHARE = 0.35  # for the new neuron to be wired to it
 SPLIT_SHARE = 0.8  # below this, the rows may mix two patterns
 # A neuron must be the first to explain one of its items in this share of its rows.
 OWN_SHARE = 0.25
-
-
-class Sample(NamedTuple):
-    """Shuffled rows of the data, stored both by row and by item."""
-
-    row_starts: Indices
-    items: NDArray[np.uint32]
-    item_starts: Indices
-    rows: NDArray[np.uint32]
-    explained: NDArray[np.bool_]  # beside `rows`
-    n_unexplained: NDArray[np.int64]  # by item
 
 
 class Probe(NamedTuple):
@@ -49,7 +37,7 @@ def explain(sample: Sample, pattern: Indices, held: Indices) -> bool:
     majority = len(pattern) // 2 + 1
     n_matched = 0
     for item in pattern:
-        for row in sample.rows[sample.item_starts[item] : sample.item_starts[item + 1]]:
+        for row in rows_of(sample, item):
             held[row] += 1
             n_matched += held[row] == majority
 
@@ -72,7 +60,7 @@ def explain(sample: Sample, pattern: Indices, held: Indices) -> bool:
             sample.n_unexplained[item] -= new
 
     for item in pattern:
-        for row in sample.rows[sample.item_starts[item] : sample.item_starts[item + 1]]:
+        for row in rows_of(sample, item):
             held[row] = 0
     return is_needed
 
@@ -114,7 +102,7 @@ def _count_companions(sample: Sample, probe: Probe, n_rows: int, least_share: fl
     least = np.uint8(max(MIN_ROWS, least_share * n_rows))
     n_frequent = n_cells = 0
     for row in probe.rows[:n_rows]:
-        items = sample.items[sample.row_starts[row] : sample.row_starts[row + 1]]
+        items = items_of(sample, row)
         n_cells += len(items)
         for item in items:
             counts[item] = count = np.uint8(counts[item] + 1)
@@ -126,7 +114,7 @@ def _count_companions(sample: Sample, probe: Probe, n_rows: int, least_share: fl
     threshold = least_evidence(sample)
     for item in probe.companions[:n_frequent]:
         support = sample.item_starts[item + 1] - sample.item_starts[item]
-        chance, seen = support / (len(sample.row_starts) - 1), counts[item] / n_rows
+        chance, seen = support / len(sample.row_bounds), counts[item] / n_rows
         if seen - chance <= least_share * (1 - chance):
             continue
         nats = evidence(n_rows, seen, chance)
@@ -141,7 +129,7 @@ def _count_companions(sample: Sample, probe: Probe, n_rows: int, least_share: fl
             counts[item] = 0
     else:
         for row in probe.rows[:n_rows]:
-            for item in sample.items[sample.row_starts[row] : sample.row_starts[row + 1]]:
+            for item in items_of(sample, row):
                 counts[item] = 0
     return n_found
 
@@ -163,14 +151,9 @@ def least_evidence(sample: Sample) -> float:
 def _keep_rows_with(sample: Sample, rows: Indices, item: int) -> int:
     n_kept = 0
     for row in rows:
-        low, high = sample.row_starts[row], sample.row_starts[row + 1] - 1
-        while low < high:
-            middle = (low + high) // 2
-            if sample.items[middle] < item:
-                low = middle + 1
-            else:
-                high = middle
-        if sample.items[low] == item:
+        items = items_of(sample, row)
+        place = rank(items, np.int64(item))
+        if place < len(items) and items[place] == item:
             rows[n_kept] = row
             n_kept += 1
     return n_kept

@@ -35,5 +35,5 @@ def _paper_plan(n_items: int) -> Plan:
 
 def _default_plan(n_rows: int, n_items: int) -> Plan:
     """New neurons start near their answer, so four epochs of about 32 steps settle them."""
-    words = min(n_rows // (32 * 64), 64, 2**25 // n_items)  # a batch's bits stay under 512 MB
+    words = min(n_rows // (32 * 64), 256, 2**25 // n_items)  # a batch's bits stay under 512 MB
     return Plan(True, None, 64 * max(words, 1), learning_rate=0.01, epochs=4)

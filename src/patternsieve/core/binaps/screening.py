@@ -10,23 +10,24 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy.special import entr
 
-from patternsieve.core.binaps.growth_kernels import Indices, Sample, evidence, least_evidence
+from patternsieve.core.binaps.growth_kernels import evidence, least_evidence
+from patternsieve.core.binaps.sample import Indices, Sample, items_of, rows_of
 from patternsieve.core.kernels.crew import Crew
 from patternsieve.core.kernels.draws import random_word
 from patternsieve.core.kernels.jit import kernel, subroutine
 
 LONGEST_RUN = 32
-CHANCE_MATCHES = 0.1  # at most, for each run
-ONES_PER_CALL = 2**20
+ONES_PER_CALL = 2**19
 
 
 def paired_items(sample: Sample, crew: Crew) -> NDArray[np.bool_]:
     """By item, whether a significant partner was found for it."""
-    n_rows, n_ones = len(sample.row_starts) - 1, len(sample.items)
-    spans = _surprising_spans(n_rows, math.log(n_ones / n_rows / CHANCE_MATCHES))
+    n_rows, n_ones = len(sample.row_bounds), len(sample.rows)
+    # A run is long enough once less than one other item of its row would match it by chance.
+    spans = _surprising_spans(n_rows, math.log(n_ones / n_rows))
     is_paired = np.zeros(len(sample.n_unexplained), bool)
     cursors = [sample.item_starts[:-1].copy() for _ in range(crew.size)]
-    table_size = 2 ** int(4 * np.diff(sample.row_starts).max()).bit_length()
+    table_size = 2 ** int(4 * np.diff(sample.row_bounds).max()).bit_length()
     tables = [np.zeros((table_size, 2), np.uint64) for _ in range(crew.size)]
     marks = [np.zeros(n_rows, bool) for _ in range(crew.size)]
     stride = max(ONES_PER_CALL * n_rows // n_ones, 1)
@@ -59,9 +60,11 @@ def _screen(
 ) -> None:
     """`cursors` point into the items' rows, and only advance: give one thread ascending rows."""
     for row in range(first_row, last_row):
-        for item in sample.items[sample.row_starts[row] : sample.row_starts[row + 1]]:
+        items = items_of(sample, row)
+        for item in items:  # in a loop of its own, the cache misses overlap
             while sample.rows[cursors[item]] < row:
                 cursors[item] += 1
+        for item in items:
             following = sample.rows[cursors[item] + 1 : sample.item_starts[item + 1]]
             run = np.uint64(row)
             for length in range(min(len(following), len(spans))):
@@ -80,8 +83,8 @@ def _screen(
 
 @subroutine(_nrt=False)
 def _go_together(sample: Sample, item: int, other: int, marks: NDArray[np.bool_]) -> bool:
-    rows = sample.rows[sample.item_starts[item] : sample.item_starts[item + 1]]
-    other_rows = sample.rows[sample.item_starts[other] : sample.item_starts[other + 1]]
+    rows = rows_of(sample, item)
+    other_rows = rows_of(sample, other)
     for row in rows:
         marks[row] = True
     common = 0

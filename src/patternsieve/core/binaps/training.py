@@ -28,7 +28,7 @@ def train(
 
             random = np.random.default_rng([seed, number + 1])
             epoch = Epoch(
-                order=random.permutation(step.n_rows).astype(np.int32),
+                order=_shuffle(step.n_rows, plan, random),
                 key=int(random.integers(2**63)),
                 learning_rate=plan.learning_rate / 10**rate_drops,
                 steps_taken=steps_taken,
@@ -45,6 +45,14 @@ def train(
 def _start(n_items: int, plan: Plan) -> Progress:
     network = wired([]) if plan.grows else fully_wired(plan.neurons(n_items), n_items)
     return Progress(network, [], 0, np.zeros(n_items, np.int64))
+
+
+def _shuffle(n_rows: int, plan: Plan, random: np.random.Generator) -> np.ndarray:
+    """Our large batches are made of 256 runs of neighbouring rows, which are quicker to read."""
+    run = max(plan.batch_size // 256, 1) if plan.grows else 1
+    firsts = random.permutation(np.arange(0, n_rows, run, dtype=np.int32))
+    order = (firsts[:, None] + np.arange(run, dtype=np.int32)).ravel()
+    return order[order < n_rows]
 
 
 def _loss(step: Step, ones: Reconstruction) -> float:

@@ -2,7 +2,7 @@
 
 Peers: `sgmine` is the authors' program, and `topkwy-subgraph` is TopKWY's. Their size limit m
 admits trees of m edges, as `max_size` does, but also every cyclic graph of m nodes, whatever its
-edges. So they search somewhat more, unless they are built to count edges.
+edges. For a like comparison, build them to return from `PatternGraph::expand` past m edges.
 """
 
 import tempfile

@@ -28,7 +28,7 @@ TU = {
     "X_graph_labels.txt": "1\n-1\n1\n",
     "X_node_labels.txt": "0\n0\n1\n2\n0\n3\n",
     "X_edge_labels.txt": "0\n0\n1\n1\n2\n2\n",
-    "README.txt": "Node labels were converted using this map:\n\nComponent 0:\nC 0\nO 1\nCl 2\nN 3\n"
+    "README.txt": "Node labels use this map:\n\nComponent 0:\nC 0\nO 1\nCl 2\nN 3\n"
     "\nEdge labels:\n\n  0  single\n  1  double\n  2  triple\n",
 }
 
@@ -61,6 +61,7 @@ def test_picking_graphs_keeps_names_and_labels_aligned():
     assert as_lists(graphs[[2, 0, 2]]) == [MOLECULES[2], MOLECULES[0], MOLECULES[2]]
     assert graphs[np.array([False, True, True])].labels.to_dict() == {"b": 0, "c": 1}
     assert len(graphs[:0]) == 0
+    assert graphs.with_labels(pd.Series({"c": 3, "a": 1, "b": 2})).labels.tolist() == [1, 2, 3]
 
 
 def test_networkx_graphs_lose_loops_and_directions():
@@ -170,6 +171,13 @@ def test_smiles(tmp_path, name, text, column):
     graphs = read_graphs(written(tmp_path / name, text), labels=column)
     assert as_lists(graphs) == MOLECULES
     assert graphs.labels.astype(int).to_dict() == {"a": 1, "b": 0, "c": 1}
+
+
+@needs_rdkit
+def test_smiles_in_another_encoding(tmp_path):
+    (tmp_path / "m.csv").write_text("name,smiles\néther,COC\nacétone,CC(C)=O\n", encoding="cp1252")
+    assert is_graph_file(tmp_path / "m.csv", "cp1252")
+    assert list(read_graphs(tmp_path / "m.csv", encoding="cp1252").rows) == ["éther", "acétone"]
 
 
 @needs_rdkit

@@ -6,6 +6,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from patternsieve.core.data.graph_reader import read_graphs
 from patternsieve.core.data.graphs import Graphs
 from patternsieve.core.data.simulated_graphs import simulated_graphs
 from patternsieve.core.errors import LimitError
@@ -85,6 +86,18 @@ def test_symmetric_graphs(shape, labels):
 def test_counts_the_connected_graphs_of_up_to_seven_nodes():
     space = SubgraphSpace(Graphs.from_networkx([nx.complete_graph(7)]))
     assert len(walk(space)) == 1 + 2 + 6 + 21 + 112 + 853  # OEIS A001349
+
+
+@pytest.mark.parametrize(
+    ("name", "max_size", "min_support", "count"),
+    [("PTC_MR", None, 8, 6792), ("MUTAG", None, 20, 39_492), ("NCI1", 7, 60, 3377)],
+)
+def test_counts_the_distinct_subgraphs_that_gaston_lists(
+    shared, name, max_size, min_support, count
+):
+    space = SubgraphSpace(read_graphs(shared / f"data/graphs/{name}.zip"), max_size)
+    (batches,) = space.walkers(support_bound(min_support), 1)
+    assert sum(len(batch.sizes) for batch in batches) == count
 
 
 def test_graphs_without_edges_have_no_patterns():

@@ -64,7 +64,7 @@ class Asso(PatternMiner):
 
         def shortest(tenths: int) -> Factorisation:
             best = Factorisation(_error_length(data, 0, 0), tenths, [])
-            factors = []
+            factors: list[Indices] = []
             for step in _factorise(data, columns, _distinct_rows(confidences >= tenths)):
                 if stopped.is_set() or len(factors) - len(best.factors) == patience:
                     break

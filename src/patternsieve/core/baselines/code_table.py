@@ -9,13 +9,14 @@ import numpy as np
 from numpy.typing import NDArray
 
 from patternsieve.core.baselines.columns import Columns, Counts, Indices, count_ones
-from patternsieve.core.kernels.bits import ONE, Words, lowest_bit, popcount
+from patternsieve.core.kernels.bits import ONE, Words, lowest_bit
 from patternsieve.core.kernels.jit import subroutine
 
 Floats = NDArray[np.float64]
 Slots = NDArray[np.uint16]
 
 SINGLE = 2**30  # the rank of a single item: after every pattern
+_APART, _OVERLAPS = 1, 2  # marks of the entries that come before the one on trial
 TOTALS = np.dtype(
     [
         ("usage", np.int64),  # of all entries
@@ -84,6 +85,7 @@ def shared_bits(usage: int, n_used: int) -> float:
 
 @subroutine(_nrt=False)
 def find_holders(columns: Columns, trial: Trial, items: Indices) -> int:
+    """Mark the rows that hold all the items, and count them."""
     holders = trial.holders
     for index in range(len(items)):
         column, first = columns.bits[items[index]], np.uint64(-(index == 0))
@@ -98,10 +100,9 @@ def find_rows(
     columns: Columns, table: Table, trial: Trial, slot: int, rank: int, adds: bool
 ) -> None:
     """List the holders that would use a new entry at `rank`, or that use the entry now there."""
-    CLEAR, BLOCKS = 1, 2
     marks, n_marked, n_rows = trial.marks, 0, 0
     for item in items_of(table, slot):
-        marks[item] = BLOCKS
+        marks[item] = _OVERLAPS
     for word in range(len(trial.holders)):
         bits = trial.holders[word]
         while bits:
@@ -111,11 +112,11 @@ def find_rows(
             while table.ranks[table.covers[cell]] < rank:
                 earlier = table.covers[cell]
                 if not marks[earlier]:
-                    marks[earlier], trial.marked[n_marked] = CLEAR, earlier
+                    marks[earlier], trial.marked[n_marked] = _APART, earlier
                     n_marked += 1
                     for item in items_of(table, earlier):
                         marks[earlier] = max(marks[earlier], marks[item])
-                if marks[earlier] == BLOCKS:
+                if marks[earlier] == _OVERLAPS:
                     break
                 cell += 1
             else:
@@ -190,6 +191,7 @@ def _release(table: Table, trial: Trial, n_words: int) -> None:
 def _take(
     table: Table, trial: Trial, entry: int, n_words: int, covers: Slots, ends: Indices
 ) -> None:
+    """Let the entry cover its items in each row of the trial where they are all free."""
     items, taken = items_of(table, entry), trial.taken[:n_words]
     trial.sizes[0].work += n_words
     for index in range(len(items)):
@@ -200,9 +202,7 @@ def _take(
             fitting |= taken[word]
         if not fitting:
             return
-    n_taken = 0
-    for word in range(n_words):
-        n_taken += popcount(taken[word])
+    n_taken = count_ones(taken)
     _move(trial, entry, n_taken)
     for item in items:
         trial.n_free[item] -= n_taken

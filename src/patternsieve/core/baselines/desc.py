@@ -130,7 +130,7 @@ class _Search:
         """Queue a family's best candidate, and forget any that do not fit: groups only grow."""
         family = self._families[base]
         fits = self._fits(base, family.items)
-        self._n_candidates -= len(fits) - np.count_nonzero(fits)
+        self._n_candidates -= int(np.count_nonzero(~fits))
         family.items, family.supports = family.items[fits], family.supports[fits]
         family.ticket = next(self._tickets)
         scores = self._scores(base, family.items, family.supports)

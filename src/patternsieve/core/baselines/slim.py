@@ -1,7 +1,6 @@
 """Slim (Smets and Vreeken 2012): a code table of itemsets that compresses the rows, losslessly."""
 
 import numpy as np
-from scipy import sparse
 
 from patternsieve.core.baselines import slim_moves
 from patternsieve.core.baselines.code_table import SINGLE, TOTALS, TRIAL, Table, Trial
@@ -44,8 +43,7 @@ class Slim(PatternMiner):
         usages = dict(zip(zip(used.tolist()), supports[used].tolist(), strict=True))
         spellings = np.log2(max(data.matrix.nnz, 1) / np.maximum(supports, 1))
         if len(frequent) > 1:
-            matrix = sparse.csr_array(data.matrix[:, frequent])
-            columns = columns_of(matrix, "Slim")
+            columns = columns_of(data.matrix[:, frequent], "Slim")
             table = _single_items(columns, spellings[frequent], data.matrix.nnz, len(used))
             table = _compress(columns, table, int(self.min_support))
             for slot in [*range(len(frequent)), *table.order[: table.totals["n_patterns"][0]]]:
@@ -69,11 +67,11 @@ def _single_items(columns: Columns, spellings: np.ndarray, n_ones: int, n_used: 
     n_items, n_rows = len(columns.bits), len(columns.row_starts) - 1
 
     def by_slot(values: np.ndarray | int, dtype: type = np.int32) -> np.ndarray:
-        array = np.zeros(MAX_ENTRIES, dtype)
+        array: np.ndarray = np.zeros(MAX_ENTRIES, dtype)
         array[:n_items] = values
         return array
 
-    usages = np.arange(n_rows + 1)
+    usages = np.arange(n_rows + 1, dtype=np.float64)
     return Table(
         totals=np.array([(n_ones, n_used, 0, n_items, 0, n_items)], TOTALS),
         order=by_slot(0),

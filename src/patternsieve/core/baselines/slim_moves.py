@@ -15,14 +15,15 @@ from patternsieve.core.baselines.code_table import (
     items_of,
 )
 from patternsieve.core.baselines.columns import Columns, Indices
-from patternsieve.core.baselines.unions import Unions, best_union, count_pairs, refuse
+from patternsieve.core.baselines.unions import NO_UNION, Unions, best_union, count_pairs, refuse
 from patternsieve.core.kernels.jit import kernel, subroutine
 
 EXHAUSTED, PAUSED, NEEDS_SLOTS, NEEDS_POOL = range(4)
-TALLY = np.dtype([("n_trials", np.int64), ("n_added", np.int64), ("saved", np.float64)])
+TALLY = np.dtype([("n_trials", np.int64), ("n_added", np.int64)])
 
 _BUDGET = 100_000_000  # about a tenth of a second
 _ROUNDING = 1e-6  # bits
+_IN_OLD, _IN_NEW = 1, 2  # marks of the entries in a row's two covers; one in both has their sum
 
 
 class Search(NamedTuple):
@@ -46,10 +47,10 @@ def improve(columns: Columns, table: Table, trial: Trial, unions: Unions, search
                 return NEEDS_SLOTS
             if totals.pool_end + len(columns.bits) > len(table.pool):
                 return NEEDS_POOL
-            first, work = best_union(table, unions)
+            first, work = best_union(table, unions, _BUDGET)
             trial.sizes[0].work += work
             if first < 0:
-                return EXHAUSTED
+                return EXHAUSTED if first == NO_UNION else PAUSED
             refuse(unions, first)
             slot = _draft_union(table, first, unions.partners[first])
         search.has_lost_usage[slot] = False
@@ -63,7 +64,6 @@ def improve(columns: Columns, table: Table, trial: Trial, unions: Unions, search
         change = cover_again(table, trial, slot, rank, adds, search.drafts, search.draft_ends[:0])
         if change < (-2 * _ROUNDING if adds else _ROUNDING):
             tally.n_added += adds
-            tally.saved -= change
             _keep_covers(columns, table, trial, unions, search, slot, rank, adds)
             if adds:
                 _insert(table, slot, rank)
@@ -132,7 +132,6 @@ def _keep_covers(
     adds: bool,
 ) -> None:
     """Repeat the trial, this time writing its covers down, and bring all usages up to date."""
-    ONLY_OLD, ONLY_NEW = 1, 2
     n_rows, marks = trial.sizes[0].n_rows, trial.marks
     for index in range(n_rows):
         search.draft_ends[index] = trial.kept_ends[index]
@@ -145,11 +144,11 @@ def _keep_covers(
         old = table.covers[start : table.cover_ends[row]]
         new = search.drafts[start : search.draft_ends[index]]
         for entry in old:
-            marks[entry] = ONLY_OLD
+            marks[entry] = _IN_OLD
         for entry in new:
-            marks[entry] |= ONLY_NEW
-        count_pairs(unions, old, marks, ONLY_OLD, -1)
-        count_pairs(unions, new, marks, ONLY_NEW, 1)
+            marks[entry] |= _IN_NEW
+        count_pairs(unions, old, marks, _IN_OLD, -1)
+        count_pairs(unions, new, marks, _IN_NEW, 1)
         for entry in old:
             marks[entry] = 0
         for position in range(len(new)):

@@ -9,6 +9,7 @@ from patternsieve.core.baselines.columns import Indices
 from patternsieve.core.kernels.jit import subroutine
 
 REFUSED = -(2**31)  # the sign bit of a joint usage
+NO_UNION, OVER_BUDGET = -1, -2
 
 
 class Unions(NamedTuple):
@@ -19,11 +20,13 @@ class Unions(NamedTuple):
 
 
 @subroutine(_nrt=False)
-def best_union(table: Table, unions: Unions) -> tuple[int, int]:
-    """The slot whose union with its partner promises most, or -1; and the work that this took."""
+def best_union(table: Table, unions: Unions, budget: int) -> tuple[int, int]:
+    """The slot whose union with its partner promises most, and the work that this took."""
     gains, work = unions.gains[: table.totals[0].n_slots], 0
     for slot in range(len(gains)):
         if gains[slot] == np.inf:
+            if work > budget:
+                return OVER_BUDGET, work
             work += _choose_partner(table, unions, slot)
     while True:
         best = 0
@@ -31,7 +34,7 @@ def best_union(table: Table, unions: Unions) -> tuple[int, int]:
             if gains[slot] > gains[best]:
                 best = slot
         if gains[best] <= 0:
-            return -1, work
+            return NO_UNION, work
         # The partner's usage may have moved since, and the total nearly always has.
         promised = gains[best]
         work += _choose_partner(table, unions, best)

@@ -105,11 +105,15 @@ class Graphs:
         return cls.from_lists(map(as_lists, graphs), labels)
 
     def with_labels(self, labels: Any) -> "Graphs":
-        """The same graphs with these classes, taken by position."""
+        """The same graphs with these classes, taken by position unless they bear our names."""
         if labels is not None:
             if len(labels) != len(self):
                 raise InputError(f"there are {len(labels):,} labels for {len(self):,} graphs")
-            labels = pd.Series(labels).set_axis(self.rows)
+            labels = pd.Series(labels)
+            is_named = labels.index.dtype.kind == "O" and labels.index.is_unique
+            if is_named and self.rows.isin(labels.index).all():
+                labels = labels[self.rows]
+            labels = labels.set_axis(self.rows)
         return replace(self, labels=labels)
 
     def __len__(self) -> int:

@@ -25,21 +25,21 @@ _SMILES_COLUMN = re.compile("(canonical|isomeric)?smiles(string)?")
 _LOOKS_LIKE_SMILES = re.compile(r"(Cl|Br|[BCNOPSFIbcnops]|\[[^]]+\]|[-=#:/\\().%*\d])+")
 
 
-def is_smiles(text: Text) -> bool:
+def is_smiles(text: Text, options: ReadOptions) -> bool:
     """Whether this is a .smi file, or a table with SMILES in a column of that name."""
     if suffix_of(text.path) in _SMILES_SUFFIXES:
         return True
     if b"smiles" not in text.head.lower():
         return False
-    table = open_table(text.path, ReadOptions())
+    table = open_table(text.path, options)
     columns = _smiles_columns(table.names)
     return any(any(map(_LOOKS_LIKE_SMILES.fullmatch, table.sample[at])) for at in columns)
 
 
-def read_smiles(text: Text) -> Graphs:
+def read_smiles(text: Text, options: ReadOptions) -> Graphs:
     if suffix_of(text.path) in _SMILES_SUFFIXES and not re.match(rb"(?i)\s*.*smiles", text.head):
         return _read_smiles_lines(text)
-    table = open_table(text.path, ReadOptions())
+    table = open_table(text.path, options)
     if not (found := _smiles_columns(table.names)):
         raise InputError(f"{text.path} has no column of SMILES, only {listed(table.names)}")
     columns = table.load(range(len(table.names)))

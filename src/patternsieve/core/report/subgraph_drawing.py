@@ -33,15 +33,15 @@ def draw_subgraph(subgraph: Subgraph, ax: Axes) -> None:
     ax.margins(0)
     ax.set_aspect("equal", adjustable="datalim")
     ax.set_axis_off()
-    inches_per_edge = min(ax.bbox.size / ax.figure.dpi / spans)
+    inches_per_edge = min(ax.bbox.size / spans) / ax.figure.dpi
     font_size = np.clip(36 * inches_per_edge, 4, 9)
 
     def write(text: str, point: np.ndarray, colour: str, size: float) -> None:
         shown = text if len(text) <= _LONGEST_LABEL else text[: _LONGEST_LABEL - 1] + "…"
         size *= min(1, (4 / len(shown)) ** 0.5)
         backing = {"boxstyle": "round,pad=0.12", "facecolor": "white", "linewidth": 0}
-        style = {"color": colour, "fontsize": size, "bbox": backing, "parse_math": False}
-        ax.text(*point, shown, ha="center", va="center_baseline", **style)
+        text_style: dict[str, Any] = {"ha": "center", "va": "center_baseline", "parse_math": False}
+        ax.text(point[0], point[1], shown, color=colour, size=size, bbox=backing, **text_style)
 
     for source, target, label in subgraph.edges:
         ends = points[[source, target]]

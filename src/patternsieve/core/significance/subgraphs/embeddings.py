@@ -142,7 +142,7 @@ def _scan_newest(arcs: Arcs, matcher: Matcher, tail: np.uint32, graph: int) -> i
             _hit(matcher, forward_key(newest, kind, arcs.kind_bits), graph)
         elif matcher.may_close[matcher.preimage[head]]:
             _hit(matcher, backward_key(matcher.preimage[head], kind, arcs.kind_bits), graph)
-    return np.int64(arcs.starts[tail + 1] - arcs.starts[tail])
+    return len(arcs.heads[arcs.starts[tail] : arcs.starts[tail + 1]])
 
 
 @subroutine(_nrt=False, forceinline=True)

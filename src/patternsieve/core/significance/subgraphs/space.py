@@ -1,7 +1,7 @@
 """All connected subgraphs of some graphs, as the tests ask for them."""
 
 import threading
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from itertools import pairwise
 from typing import Any
 
@@ -11,7 +11,7 @@ from patternsieve.core.data.graphs import Graphs
 from patternsieve.core.errors import LimitError
 from patternsieve.core.significance.bound import Bound, support_bound
 from patternsieve.core.significance.judge import Flags, Judge
-from patternsieve.core.significance.lists import Indices, Lists
+from patternsieve.core.significance.lists import Indices, Lists, starts_of
 from patternsieve.core.significance.space import Batch, batch_limits
 from patternsieve.core.significance.subgraphs.arcs import index_arcs
 from patternsieve.core.significance.subgraphs.codes import (
@@ -54,7 +54,10 @@ class SubgraphSpace:
         patterns = (_Coded(self, code) for code in _as_bytes(codes))
         return np.fromiter(patterns, object, len(codes.starts) - 1)
 
-    def improves(self, codes: Lists, judge: Judge) -> Flags:
+    def improves(
+        self, codes: Lists, judge: Judge, check: Callable[[], None] = lambda: None
+    ) -> Flags:
+        """A rest is the pattern less one edge, if that stays connected. `check` may raise."""
         sizes = np.diff(codes.starts)
         rests = Lists(np.zeros(sizes.sum() + 1, np.int64), np.empty(sizes @ sizes, np.int32))
         owners = np.empty(sizes.sum(), np.int32)
@@ -63,7 +66,7 @@ class SubgraphSpace:
         rest_codes = _as_tuples(Lists(rests.starts[: n_rests + 1], rests.values))
         wanted = sorted({*own_codes, *rest_codes})
         walker = Walker(self._arcs, self._n_graphs, self._max_size, support_bound(1))
-        rows_of = dict(zip(wanted, walker.look_up(wanted), strict=True))
+        rows_of = dict(zip(wanted, walker.look_up(wanted, check), strict=True))
 
         improves = np.ones(len(sizes), np.bool_)
         for start in range(0, n_rests, _PAIRS_AT_ONCE):
@@ -176,4 +179,4 @@ def _as_tuples(lists: Lists) -> list[Code]:
 
 
 def _as_lists(arrays: list[Indices]) -> Lists:
-    return Lists(np.cumsum([0, *map(len, arrays)]), np.concatenate(arrays))
+    return Lists(starts_of(np.array([len(array) for array in arrays])), np.concatenate(arrays))

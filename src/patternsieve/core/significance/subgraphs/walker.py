@@ -1,6 +1,6 @@
 """One thread's search: it owns the kernel's arrays, grows them, and cuts off batches."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -76,7 +76,7 @@ class Walker:
             ]
         )
 
-    def look_up(self, codes: Sequence[Code]) -> Iterator[Indices]:
+    def look_up(self, codes: Sequence[Code], check: Callable[[], None]) -> Iterator[Indices]:
         """The graphs that hold each of these canonical codes, which are distinct and sorted."""
         steps = []
         for before, code in zip([(), *codes], codes, strict=False):
@@ -87,6 +87,7 @@ class Walker:
             steps.append((gspan.LOOK_UP, len(code), code[-1], 0, 0))
         self._plan(steps)
         while self.is_busy:
+            check()
             starts, values = self.next_batch(MAX_BATCH).rows
             yield from np.split(values[: starts[-1]].copy(), starts[1:])[:-1]
 
@@ -139,21 +140,22 @@ class Walker:
                         f"a subgraph of {size} edges lies in these graphs in too many ways (the "
                         f"limit is {MAX_EMBEDDINGS:,}); set max_size to {size} or less"
                     )
-                grown = _doubled(matcher.embeddings, MAX_EMBEDDINGS)
-                self._matcher = matcher._replace(embeddings=grown)
+                embeddings = _grown(matcher.embeddings, MAX_EMBEDDINGS)
+                self._matcher = matcher._replace(embeddings=embeddings)
             case gspan.NEEDS_HITS:
-                self._matcher = matcher._replace(hits=_doubled(matcher.hits))
+                self._matcher = matcher._replace(hits=_grown(matcher.hits))
             case gspan.NEEDS_ROWS:
-                self._search = search._replace(rows=_doubled(search.rows))
+                self._search = search._replace(rows=_grown(search.rows))
             case gspan.NEEDS_STEPS:
-                self._search = search._replace(steps=_doubled(search.steps))
+                self._search = search._replace(steps=_grown(search.steps))
 
 
 def _starts() -> np.ndarray:
     return np.zeros(MAX_BATCH + 1, np.int64)
 
 
-def _doubled(array: np.ndarray, most: int = 2**31) -> np.ndarray:
-    grown = np.empty(min(2 * len(array), most), array.dtype)
+def _grown(array: np.ndarray, most: int = 2**31) -> np.ndarray:
+    """A copy whose length is the next power of two."""
+    grown = np.empty(min(1 << len(array).bit_length(), most), array.dtype)
     grown.view(np.uint8)[: array.nbytes] = array.view(np.uint8)  # records would copy one by one
     return grown

@@ -24,7 +24,7 @@ from patternsieve.core.refinement.window import Window, new_window, read_change
 
 BATCH, MOVES_PER_CALL = 64, 8
 LEAST_GAIN = 0.01  # bits: above any rounding error
-TOLERANCE = 1e-3  # of all the bits that the patterns save
+TOLERANCE = 2e-3  # of all the bits that the patterns save
 
 
 class Descent:

@@ -162,21 +162,35 @@ def recruit(
             passed += 1
             rows &= rows - ONE
 
-    evidence = max(math.log2(state.n_items / CHANCE_RECRUITS), 0)
+    evidence = math.log2(state.n_items / CHANCE_RECRUITS)
     for item in window.met[:n_met]:
         hits = np.int64(window.seen[item])
         window.seen[item] = 0
+        rate = columns.frequency[item] / state.n_rows
         if (
-            hits >= LEAST_PRESENCE * taken
+            hits > max(LEAST_PRESENCE, rate) * taken
             and window.slot_of[item] < 0
             and state.n_slots < len(window.slots)
-            and surprise(hits, taken, columns.frequency[item] / state.n_rows) > evidence
+            and surprise(hits, taken, rate) > evidence
         ):
-            load(
-                columns,
-                cover,
-                window,
-                add_slot(columns, cover, window, np.int64(item)),
-                first,
-                second,
-            )
+            slot = add_slot(columns, cover, window, np.int64(item))
+            load(columns, cover, window, slot, first, second)
+            if not _might_pay(window, draft, slot):
+                window.slot_of[item] = -1
+                state.n_slots -= 1
+
+
+@subroutine(_nrt=False, forceinline=True)
+def _might_pay(window: Window, draft: int, slot: int) -> bool:
+    """Whether covering the item in the draft's rows saves enough, were covered zeros cheap."""
+    cells = ones = 0
+    for place in range(window.state[0].n_words):
+        uncovered = window.rows[draft, place] & ~window.others[slot, place]
+        cells += popcount(uncovered)
+        ones += popcount(uncovered & window.ones[slot, place])
+    if ones <= LEAST_PRESENCE * cells:
+        return False
+    state, counts = window.state[0], window.slots[slot]
+    ones_left = counts.frequency - counts.cells + counts.zeros
+    after = entropy(ones_left - ones, state.n_rows - counts.cells - cells)
+    return counts.opening_bits - after - entropy(ones, cells) > math.log2(state.n_items)

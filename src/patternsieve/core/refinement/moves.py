@@ -25,7 +25,7 @@ from patternsieve.core.refinement.window import (
 )
 
 NOTHING = np.iinfo(np.int32).min  # part B of a move on one pattern
-REFITS = 3
+REFITS, RECRUITS = 3, 2  # passes over the drafts, and those that look for more items
 
 ONLY_A, ONLY_B, BOTH = 1, 2, 4
 A, B, EITHER = ONLY_A | BOTH, ONLY_B | BOTH, ONLY_A | ONLY_B | BOTH
@@ -75,19 +75,14 @@ def try_moves(
         if not _start_drafts(window, plan, a, b):
             continue
 
-        changed = 2**DRAFTS - 1  # a bit for each draft whose items changed in the last pass
         for refit in range(REFITS + 1):
-            unsettled, changed = changed, 0
+            changed = False
             for draft in range(DRAFTS):
-                if not size_of(window, draft):
-                    continue
-                choose_rows(window, draft, weigh(window, draft, 0.0))
-                if refit == REFITS:
-                    continue
-                if unsettled >> draft & 1:
-                    recruit(columns, cover, window, draft, a, b)
-                if choose_items(window, draft):
-                    changed |= 1 << draft
+                if size_of(window, draft):
+                    choose_rows(window, draft, weigh(window, draft, 0.0))
+                    if draft == 0 and refit < RECRUITS:
+                        recruit(columns, cover, window, draft, a, b)
+                    changed |= refit < REFITS and choose_items(window, draft)
             if not changed:
                 break
         for draft in range(DRAFTS - 1, -1, -1):

@@ -14,7 +14,7 @@ from patternsieve.core.refinement.columns import Columns, Positions, columns_of
 from patternsieve.core.refinement.descent import TOLERANCE, Descent
 from patternsieve.core.refinement.model import Model
 
-MAX_DESCENTS = 3
+MAX_DESCENTS = 2
 SMALL_DATA = 1_000_000  # ones
 FEW_ROUNDS = 4
 
@@ -22,7 +22,6 @@ FEW_ROUNDS = 4
 class Outcome(NamedTuple):
     length: float
     itemsets: list[Positions]
-    rounds: int
 
 
 def refine(
@@ -30,35 +29,38 @@ def refine(
 ) -> list[Positions]:
     """Itemsets, as column positions, whose description is no longer than that of the given ones.
 
-    The search also runs from an empty start, and the shorter result wins. That is skipped where it
-    would cost much and change little: on large data whose given itemsets needed few rounds.
+    The search also runs from an empty start, and the shorter description wins. Only large data
+    whose given itemsets settled within a few rounds is spared that.
     """
     columns = columns_of(data)
     with Crew(n_threads) as crew:
-        best = _search(columns, itemsets, crew)
-        if len(itemsets) and (data.matrix.nnz <= SMALL_DATA or best.rounds > FEW_ROUNDS):
-            best = min(best, _search(columns, [], crew), key=lambda outcome: outcome.length)
-    return best.itemsets
+        outcomes, rounds = _search(columns, itemsets, crew)
+        if len(itemsets) and (data.matrix.nnz <= SMALL_DATA or rounds > FEW_ROUNDS):
+            outcomes += _search(columns, [], crew)[0]
+    return min(outcomes, key=lambda outcome: outcome.length).itemsets
 
 
-def _search(columns: Columns, itemsets: Sequence[NDArray[np.integer]], crew: Crew) -> Outcome:
-    """Moves carry their rows along, whereas the score assigns rows afresh from the itemsets.
+def _search(
+    columns: Columns, itemsets: Sequence[NDArray[np.integer]], crew: Crew
+) -> tuple[list[Outcome], int]:
+    """The empty model, the start, and the end of each descent; and the rounds that they took.
 
-    So each descent is judged by the score, and where the two differ, another starts from its rows.
+    Moves carry their rows along, whereas the score assigns rows afresh from the itemsets. Where the
+    two lengths differ, another descent starts from the score's rows.
     """
-    rng, empty = np.random.default_rng(0), Model(columns).length()
+    rng, empty, rounds = np.random.default_rng(0), Model(columns).length(), 0
     assignment = assign(columns, itemsets)
-    outcomes, rounds = [(empty, []), (assignment.length(), assignment.itemsets)], 0
+    outcomes = [Outcome(empty, []), Outcome(assignment.length(), assignment.itemsets)]
     for _ in range(MAX_DESCENTS):
         model = assignment.model
         with progress_bar("Refining", unit=" moves") as bar:
             rounds += Descent(model, rng, crew, bar).run()
-        assignment = _prune(columns, [pattern.items for pattern in model.patterns.values()])
-        length = assignment.length()
-        outcomes.append((length, assignment.itemsets))
-        if abs(length - model.length()) <= TOLERANCE * abs(empty - length):
+        reached, found = model.length(), [pattern.items for pattern in model.patterns.values()]
+        assignment = _prune(columns, found)
+        outcomes.append(Outcome(assignment.length(), assignment.itemsets))
+        if abs(outcomes[-1].length - reached) <= TOLERANCE * abs(empty - reached):
             break
-    return Outcome(*min(outcomes, key=lambda outcome: outcome[0]), rounds)
+    return outcomes, rounds
 
 
 def _prune(columns: Columns, itemsets: list[Positions]) -> Assignment:

@@ -5,12 +5,18 @@ from collections.abc import Hashable, Iterable
 
 import pandas as pd
 
+from patternsieve.core.errors import InputError
+
 Patterns = pd.DataFrame | Iterable[Iterable[Hashable]]
 
 
 def as_itemsets(patterns: Patterns) -> set[frozenset[Hashable]]:
     """The distinct itemsets of a `patterns_` table, or of any collection of patterns."""
-    return set(map(frozenset, patterns["pattern"] if hasattr(patterns, "columns") else patterns))
+    listed = list(patterns["pattern"] if isinstance(patterns, pd.DataFrame) else patterns)
+    for pattern in listed:
+        if isinstance(pattern, str) or not isinstance(pattern, Iterable):
+            raise InputError(f"a pattern must be a collection of items, not {pattern!r}")
+    return set(map(frozenset, listed))
 
 
 def exact_f1(found: Patterns, truth: Patterns) -> float:

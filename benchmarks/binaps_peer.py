@@ -14,6 +14,7 @@ from collections.abc import Iterator
 from contextlib import redirect_stdout
 from functools import partial
 from importlib import import_module
+from itertools import pairwise
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -58,9 +59,9 @@ def run_peer(folder: Path, data: Transactions, plan: Plan, device: str, whole: b
 
 def _lines(data: Transactions) -> Iterator[str]:
     """Its reader counts from 1, hangs on an empty row and takes the highest id as the width."""
-    for row in data.matrix.tolil().rows:
-        if row:
-            yield " ".join(str(item + 1) for item in row) + "\n"
+    for start, stop in pairwise(data.matrix.indptr):
+        if start < stop:
+            yield " ".join(map(str, (data.matrix.indices[start:stop] + 1).tolist())) + "\n"
     yield f"{data.shape[1]}\n"
 
 

@@ -1,7 +1,7 @@
 """BinaPs on a GPU, beside `--peer binaps=FOLDER` on the same GPU. Data is simulated.
 
-The authors' program runs to its end where its dense copies of the data fit in a few GB, with
-`--full`; otherwise its time is extrapolated from timed steps.
+The authors' program runs to its end where its dense copies of the data fit in about 25 GB,
+with `--full`; otherwise its time is extrapolated from timed steps.
 """
 
 import statistics

@@ -36,6 +36,18 @@ def test_agrees_with_the_plain_step(n_rows, n_items, n_neurons, wiring, batch_si
     assert_agrees_with_torch(CudaStep(data, batch_size, DEVICE), data, make_network)
 
 
+def test_a_growing_fit_matches_that_on_the_cpu(monkeypatch):
+    data = planted(200, 2).data[:120]
+    on_cpu = BinaPs(refine=False, epochs=3).fit(data)
+    monkeypatch.setattr(
+        BinaPs, "_make_step", lambda _, data, size, *__: CudaStep(data, size, DEVICE)
+    )
+    in_triton = BinaPs(refine=False, epochs=3).fit(data)
+    assert on_cpu.weights_.nnz > 0
+    assert in_triton.loss_ == on_cpu.loss_
+    assert abs(in_triton.weights_ - on_cpu.weights_).max() < 1e-4
+
+
 @pytest.mark.skipif(HAS_GPU, reason="the other tests use real graphs")
 def test_capture_and_replay_with_a_pretended_graph(monkeypatch):
     """As in CUDA, launches during a capture are only recorded, and events end some time later."""

@@ -117,7 +117,7 @@ class PatternMiner(TransformerMixin, BaseEstimator):
         """The data in the columns that `fit` saw, and the number of ones that it had before."""
         check_is_fitted(self)
         data = as_transactions(given)
-        is_array = _is_array(given, data)
+        is_array = sparse.issparse(given) or (isinstance(given, np.ndarray) and given.ndim == 2)
         if is_array and data.shape[1] != self.n_features_in_:
             raise InputError(
                 f"the array has {data.shape[1]} columns, but fit saw {self.n_features_in_}"
@@ -126,28 +126,18 @@ class PatternMiner(TransformerMixin, BaseEstimator):
             return data, data.matrix.nnz
         column_of = {item: column for column, item in enumerate(self.items_)}
         known = [position for position, item in enumerate(data.items) if item in column_of]
-        # Unseen items are ordinary, but text against numbers is a slip that would match nothing.
-        if (
-            data.items
-            and not known
-            and len({isinstance(names[0], str) for names in (data.items, self.items_)}) > 1
-        ):
-            raise InputError(
-                f"the data shares no item with what fit saw: it has {data.items[0]!r}, "
-                f"where fit saw {self.items_[0]!r}"
-            )
+        if data.items and not known:
+            # Unseen items are ordinary, but numbers in place of text are a slip.
+            new, old = data.items[0], self.items_[0]
+            if isinstance(new, str) != isinstance(old, str):
+                raise InputError(
+                    f"the data shares no item with what fit saw: it has {new!r}, fit saw {old!r}"
+                )
         columns = np.array([column_of[data.items[position]] for position in known], np.int32)
         kept = data.matrix[:, known]
         shape = (len(data), len(column_of))
         matrix = sparse.csr_array((kept.data, columns[kept.indices], kept.indptr), shape)
         return Transactions(matrix, self.items_, data.rows), data.matrix.nnz
-
-
-def _is_array(given: Any, data: Transactions) -> bool:
-    """Whether the columns came without names."""
-    if isinstance(given, list):  # as baskets, its rows would be as long as their counts of ones
-        return sum(map(len, given)) > data.matrix.nnz and data.items == list(range(len(given[0])))
-    return sparse.issparse(given) or (isinstance(given, np.ndarray) and given.ndim == 2)
 
 
 def _describe(assignment: Assignment, data: Transactions) -> pd.DataFrame:

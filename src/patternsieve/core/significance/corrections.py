@@ -52,7 +52,8 @@ def westfall_young_light(
 
     if listing:
         listing.complete = True
-    for block in blocks(search.sample, n_permutations, _FIRST_BLOCK * rank * (level == 0)):
+    first_block = _FIRST_BLOCK * rank if level == 0 else 0  # a level that is given prunes at once
+    for block in blocks(search.sample, n_permutations, first_block):
         search.walk(cutoff, partial(visit, permute(search, seed, block), block))
     return np.sort(minima)[:rank]
 

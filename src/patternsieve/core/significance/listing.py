@@ -88,8 +88,9 @@ class Listing:
             Tabulated(batch.rows, tables, picks[at_hand]),
             Tabulated(batch.rows, tables, parents[at_hand]),
         )
-        merging = self._search.space.merges_equals
-        identities = fingerprints(take(batch.rows, picks)) if merging else picks.view(np.uint64)
+        identities = np.zeros(len(picks), np.uint64)
+        if self._search.space.merges_equals:
+            identities = fingerprints(take(batch.rows, picks))
         columns = (tables[name][picks] for name in ("support", "positives", "odds_ratio", "log_p"))
         part = Found(Facts._make([sizes, *columns, improves, identities]), take(batch.codes, picks))
         with self._lock:
@@ -114,8 +115,9 @@ class Listing:
         self._tidy(level)
         found = self._take_all()
         self._settle_improves(found, level)
-        n_cut = self._n_cut + len(np.setdiff1d(self._cut_identities, found.facts.identity))
-        return found.pick(found.ranking()), self._n_held + n_cut
+        if len(self._cut_identities):
+            self._n_cut = len(np.setdiff1d(self._cut_identities, found.facts.identity))
+        return found.pick(found.ranking()), self._n_held + self._n_cut
 
     def _tidy(self, level: float) -> None:
         """Let go of what the falling level has ruled out, of equals, and of any past the limit."""

@@ -45,13 +45,8 @@ def join(parts: Sequence[Lists]) -> Lists:
     return Lists(starts_of(lengths), np.concatenate([part.values for part in parts]))
 
 
-def random_keys(n_keys: int) -> Words:
-    """A sum of these names a set: two sets share one with a chance of about 2**-64."""
-    return np.random.default_rng(0).integers(2**64, size=n_keys, dtype=np.uint64)
-
-
 def fingerprints(lists: Lists) -> Words:
-    """A hash of each list, which differs with its order."""
+    """A hash of each list. Two different lists share one with a chance of about 2**-64."""
     hashes = np.zeros(len(lists.starts) - 1, np.uint64)
     _hash(lists, hashes)
     return hashes

@@ -6,6 +6,7 @@ from contextlib import contextmanager
 from itertools import count
 
 import numpy as np
+import pandas as pd
 from numpy.typing import NDArray
 from scipy import sparse
 
@@ -14,7 +15,7 @@ from patternsieve.core.significance.itemsets.rests import all_items_matter
 from patternsieve.core.significance.itemsets.tree import Database, new_tree, with_room
 from patternsieve.core.significance.itemsets.walk import FINISHED, walk
 from patternsieve.core.significance.judge import Flags, Judge
-from patternsieve.core.significance.lists import Indices, Lists, lists_of, random_keys, take
+from patternsieve.core.significance.lists import Indices, Lists, fingerprints, lists_of, take
 from patternsieve.core.significance.space import MAX_BATCH, Batch, batch_limits
 
 _BATCH_CELLS = 2**18
@@ -26,7 +27,7 @@ def merge_rows(
     matrix: sparse.csr_array, strata: Indices | None
 ) -> tuple[sparse.csr_array, Indices]:
     """The distinct rows of each stratum, if they are few enough, and the one that each row is."""
-    keys = matrix @ random_keys(matrix.shape[1])
+    keys = fingerprints(lists_of(matrix))
     if strata is not None:
         keys += strata.astype(np.uint64)
     distinct, row_of = np.unique(keys, return_inverse=True)
@@ -46,14 +47,12 @@ class ItemsetSpace:
         supports = np.bincount(matrix.indices, minlength=len(items))
         self._column_of = np.argsort(-supports, kind="stable").astype(np.int32)
         self._names = np.fromiter(items, object, len(items))
-        by_item = matrix.tocsc()[:, self._column_of]
-        by_row = lists_of(by_item.tocsr())
+        ranked = matrix.tocsc()[:, self._column_of]
+        by_row, by_item = lists_of(ranked.tocsr()), lists_of(ranked)
         self.merges_equals = max_size is not None and max_size < np.diff(by_row.starts).max()
-        keys = (by_item.T @ random_keys(matrix.shape[0]))[::-1]
-        twins = np.ones(len(items), bool)
-        twins[len(items) - 1 - np.unique(keys, return_index=True)[1]] = False
+        twins = pd.Index(fingerprints(by_item)).duplicated(keep="last")
         limit = int(max_size) if max_size and self.merges_equals else 0
-        self._database = Database(by_row, lists_of(by_item), limit, twins)
+        self._database = Database(by_row, by_item, limit, twins)
 
     def walkers(self, bound: Bound, n_threads: int) -> list[Iterator[Batch]]:
         n_tasks = _TASKS_PER_THREAD * n_threads if n_threads > 1 else 1

@@ -38,7 +38,7 @@ TOLERANCE = 1e-4
 OPENING_ERROR = 0.05
 _EXACT = np.array([-1e30, 1], np.float32)
 _UNUSED = Pattern(np.empty(0, np.int32), np.empty(0, np.int32), np.empty(0, np.uint64))
-_EXACTLY, _ESTIMATE, _REPLAY = range(3)
+_EXACTLY, _OPENING, _ESTIMATE, _REPLAY = range(4)  # the first three are by sweep
 
 
 class Step(NamedTuple):
@@ -87,14 +87,14 @@ class Assignment:
             return idle * math.log2(len(columns.frequency))
         return pattern_length(idle, 0, columns.n_rows, len(columns.frequency))
 
-    def take(self, step: Step, mode: int, least_error: float = 0.0) -> float:
+    def take(self, step: Step, mode: int) -> float:
         """Let one itemset choose its rows, and record the step. Return the bits that it saved."""
         model, window = self.model, self._window
         items, number = self.itemsets[step.itemset], self._numbers[step.itemset]
         weights, covers = np.array(step.weights), np.array(step.covers)
         price, saved, changed = _choose(
             *(model.columns, model.cover, window, items, number),
-            *(weights, step.price, covers, mode, least_error),
+            *(weights, step.price, covers, mode),
         )
         if changed:
             change = read_change(window, [number], model.next_number)
@@ -116,9 +116,9 @@ def assign(columns: Columns, itemsets: Iterable[ArrayLike]) -> Assignment:
     total = 0.0
     with progress_bar("Assigning rows", unit=" patterns") as bar:
         for sweep in range(MAX_SWEEPS):
-            mode, saved = _ESTIMATE if sweep else _EXACTLY, 0.0
+            saved = 0.0
             for step in reversed(exact) if sweep else exact:
-                saved += assignment.take(step, mode, OPENING_ERROR * (sweep == 1))
+                saved += assignment.take(step, min(sweep, _ESTIMATE))
                 bar.update()
             total += saved
             if sweep > 1 and saved <= TOLERANCE * abs(total):
@@ -146,7 +146,6 @@ def _choose(
     price: float,
     covers: NDArray[np.bool_],
     mode: int,
-    least_error: float,
 ) -> tuple[float, float, bool]:
     draft, none = np.int64(0), np.int64(-1)
     open_window(columns, cover, window, items, number, none)
@@ -157,11 +156,14 @@ def _choose(
     if changed:
         for slot in range(len(items)):
             recount(window, slot)
-    if mode == _ESTIMATE:
-        price = weigh(window, draft, least_error)
+    estimates = mode in (_OPENING, _ESTIMATE)
+    if estimates:
+        price = weigh(window, draft, OPENING_ERROR if mode == _OPENING else 0.0)
+        if mode == _OPENING and not usage_of(window, draft):
+            price = 0.0  # a long and noisy pattern may have no exact match to learn its odds from
     for slot in range(len(items)):
         for value in range(2):
-            if mode == _ESTIMATE:
+            if estimates:
                 weights[slot, value] = window.weights[slot, value]
             window.weights[slot, value] = weights[slot, value]
     changed |= choose_rows(window, draft, price)

@@ -35,7 +35,7 @@ CHANCE_RECRUITS = 64
 def weigh(window: Window, draft: int, least_error: float) -> float:
     """Set the bits that covering each cell saves; return the bits that a row pays to use it."""
     state = window.state[0]
-    error = max((state.zeros + 0.5) / (state.cells + 1), least_error)
+    error = max((state.zeros + 0.5) / (state.cells + 10), least_error)
     for slot in range(state.n_slots):
         if window.members[draft, slot]:
             counts = window.slots[slot]

@@ -43,7 +43,7 @@ def run(options: Options) -> Iterator[Row]:
     if options.full and options.wants("threads"):
         yield _threads("ijcnn1", *load(options.data, "ijcnn1"))
     for name in filter(options.wants, DENSE * options.full):
-        for max_size in (None, 4):
+        for max_size in (None, 3):
             yield _dense(name, *load(options.data, name), max_size)
 
 

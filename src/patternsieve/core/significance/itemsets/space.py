@@ -18,7 +18,9 @@ from patternsieve.core.significance.judge import Flags, Judge
 from patternsieve.core.significance.lists import Indices, Lists, fingerprints, lists_of, take
 from patternsieve.core.significance.space import MAX_BATCH, Batch, batch_limits
 
-_BATCH_CELLS = 2**18
+# A batch holds many of even the longest lists: only a parent in the same batch saves counting.
+_LONGEST_LISTS_IN_A_BATCH = 128
+_BATCH_CELLS = 2**18, 2**23  # the least and the most
 _TASKS_PER_THREAD = 32
 _WORTH_MERGING = 2  # rows per distinct row; below this, the weights cost more than they save
 
@@ -96,8 +98,10 @@ class ItemsetSpace:
 
 def _blank_batch(n_rows: int, longest: int) -> Batch:
     def blank(longest_list: int) -> Lists:
-        cells = np.empty(max(_BATCH_CELLS, 4 * longest_list), np.int32)
-        return Lists(np.zeros(MAX_BATCH + 1, np.int64), cells)
+        n_cells = max(
+            np.clip(_LONGEST_LISTS_IN_A_BATCH * longest_list, *_BATCH_CELLS), longest_list
+        )
+        return Lists(np.zeros(MAX_BATCH + 1, np.int64), np.empty(n_cells, np.int32))
 
     return Batch(blank(n_rows), blank(longest), *np.empty((2, MAX_BATCH), np.int32))
 

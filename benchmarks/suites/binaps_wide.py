@@ -1,6 +1,7 @@
 """Default BinaPs fits on the CPU at the paper's scale, and their thread scaling. All is simulated.
 
 The larger cases need `--full`. Each fit runs in a process of its own, for its peak memory.
+The times of fits include the scoring of their patterns; those of thread scaling do not.
 """
 
 import json
@@ -23,16 +24,22 @@ CASES: dict[str, Callable[[], Planted]] = {
     **{f"{n:,} patterns": partial(planted, 100_000, n, seed=1) for n in (1000, 3000, 5000)},
 }
 QUICK = ("dna stand-in", "accidents stand-in", "1,000 patterns")
-THREADED = ("instacart stand-in", "genomes stand-in", "3,000 patterns")
+THREADED = {
+    **{
+        case: (CASES[case], None)
+        for case in ("instacart stand-in", "genomes stand-in", "3,000 patterns")
+    },
+    "300 patterns, paper preset": (partial(planted, 10_000, 300, seed=1), "paper"),
+}
 
 
 def run(options: Options) -> Iterator[Row]:
     for case, make in CASES.items():
         if (options.full or case in QUICK) and options.wants(f"fit {case}"):
             yield {"case": case} | _in_own_process(make())
-    for case in THREADED * options.full:
-        if options.wants(f"threads {case}"):
-            yield {"case": case} | _scaling(CASES[case]())
+    for case, (make, preset) in THREADED.items():
+        if options.full and options.wants(f"threads {case}"):
+            yield {"case": case} | _scaling(make(), preset)
 
 
 def _in_own_process(case: Planted) -> Row:
@@ -58,10 +65,10 @@ def _fits(case: Planted) -> Row:
     return row | {"recovered": share_recovered(found, case.patterns)}
 
 
-def _scaling(case: Planted) -> Row:
+def _scaling(case: Planted, preset: str | None) -> Row:
     BinaPs(refine=False).fit(planted(2000, 5).data)
     one, two = (
-        BinaPs(refine=False, device="cpu", n_jobs=n).fit(case.data).network_seconds_ for n in (1, 2)
+        BinaPs(False, preset, "cpu", n_jobs=n).fit(case.data).network_seconds_ for n in (1, 2)
     )
     return {"network, one thread: s": one, "two threads: s": two, "ratio": one / two}
 

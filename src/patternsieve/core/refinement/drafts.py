@@ -144,7 +144,7 @@ def recruit(
     """Load the items that a sample of the draft's rows suggests, so that no move scans them all."""
     state, usage = window.state[0], usage_of(window, draft)
     sample = min(usage, SAMPLED_ROWS)
-    passed = taken = n_met = 0
+    passed = taken = n_met = np.int64(0)
     for place in range(state.n_words):
         rows = window.rows[draft, place]
         if (passed + popcount(rows)) * sample <= taken * usage:
@@ -183,7 +183,7 @@ def recruit(
 @subroutine(_nrt=False, forceinline=True)
 def _might_pay(window: Window, draft: int, slot: int) -> bool:
     """Whether covering the item in the draft's rows saves enough, were covered zeros cheap."""
-    cells = ones = 0
+    cells = ones = np.int64(0)
     for place in range(window.state[0].n_words):
         uncovered = window.rows[draft, place] & ~window.others[slot, place]
         cells += popcount(uncovered)

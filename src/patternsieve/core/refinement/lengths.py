@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 from patternsieve.core.kernels.jit import kernel, subroutine
 
 
-@kernel(_nrt=False)
+@subroutine(_nrt=False)
 def entropy(ones: int, cells: int) -> float:
     """H(k, n): the bits that tell which k of n cells are ones."""
     if ones <= 0 or ones >= cells:

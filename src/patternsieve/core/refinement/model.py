@@ -7,7 +7,7 @@ import numpy as np
 from patternsieve.core.kernels.bits import Words
 from patternsieve.core.kernels.jit import kernel
 from patternsieve.core.refinement.columns import Columns, Counts, Positions
-from patternsieve.core.refinement.lengths import entropy, pattern_length, total_entropy
+from patternsieve.core.refinement.lengths import pattern_length, total_entropy
 
 # An item gets a tally once its patterns' rows fill this many whole columns.
 TALLIED_COLUMNS = 6
@@ -106,8 +106,8 @@ class Model:
             pattern_length(len(pattern.items), pattern.usage, n_rows, n_items)
             for pattern in self.patterns.values()
         )
-        uncovered = total_entropy(self.ones_left(), n_rows - self._covered[:, 0])
-        return patterns + entropy(int(self._total[1]), int(self._total[0])) + uncovered
+        covered = total_entropy(self._total[1:], self._total[:1])
+        return patterns + covered + total_entropy(self.ones_left(), n_rows - self._covered[:, 0])
 
     def _lay_out(self, more_members: int, more_words: int) -> None:
         """Move the live patterns to new arrays, with as much room again."""

@@ -9,6 +9,7 @@ from numpy.typing import NDArray
 from patternsieve.core.data.transactions import Transactions
 from patternsieve.core.kernels.crew import Crew
 from patternsieve.core.progress import progress_bar
+from patternsieve.core.recovery import as_itemsets
 from patternsieve.core.refinement.assignment import Assignment, assign
 from patternsieve.core.refinement.columns import Columns, Positions, columns_of
 from patternsieve.core.refinement.descent import TOLERANCE, Descent
@@ -56,6 +57,8 @@ def _search(
         with progress_bar("Refining", unit=" moves") as bar:
             rounds += Descent(model, rng, crew, bar).run()
         reached, found = model.length(), [pattern.items for pattern in model.patterns.values()]
+        if as_itemsets(found) == as_itemsets(assignment.itemsets):
+            break
         assignment = _prune(columns, found)
         outcomes.append(Outcome(assignment.length(), assignment.itemsets))
         if abs(outcomes[-1].length - reached) <= TOLERANCE * abs(empty - reached):

@@ -90,7 +90,7 @@ def _weigh(
     bits: NDArray[np.float64],
 ) -> None:
     for column in range(first, last):
-        neighbour, hits = neighbours[column], 0
+        neighbour, hits = neighbours[column], np.int64(0)
         if neighbour >= 0:
             for at in range(starts[neighbour], starts[neighbour + 1]):
                 marks[rows[at]] = column

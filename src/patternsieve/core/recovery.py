@@ -2,12 +2,13 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Hashable, Iterable
+from typing import TypeAlias
 
 import pandas as pd
 
 from patternsieve.core.errors import InputError
 
-Patterns = pd.DataFrame | Iterable[Iterable[Hashable]]
+Patterns: TypeAlias = pd.DataFrame | Iterable[Iterable[Hashable]]
 
 
 def as_itemsets(patterns: Patterns) -> set[frozenset[Hashable]]:

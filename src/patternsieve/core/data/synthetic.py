@@ -1,6 +1,6 @@
 """Simulated data with planted patterns: the BinaPs paper's (section 4.1), and four harder kinds."""
 
-from collections.abc import Hashable
+from collections.abc import Hashable, Sequence
 from itertools import compress
 from typing import Any, NamedTuple
 
@@ -30,7 +30,7 @@ class Planted(NamedTuple):
 class _Plant(NamedTuple):
     items: Positions
     rows: Positions
-    rows_by_item: list[Positions]
+    rows_by_item: Sequence[Positions]
 
 
 def planted(

@@ -147,6 +147,10 @@ def _choose(
     covers: NDArray[np.bool_],
     mode: int,
 ) -> tuple[float, float, bool]:
+    """Choose draft 0's rows, and fill in what the mode leaves open of `weights` and `covers`.
+
+    Return the price, the bits saved, and whether the pattern changed.
+    """
     draft, none = np.int64(0), np.int64(-1)
     open_window(columns, cover, window, items, number, none)
     before, changed = window_length(window), False

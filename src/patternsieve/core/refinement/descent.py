@@ -28,7 +28,9 @@ TOLERANCE = 2e-3  # of all the bits that the patterns save
 
 
 class Descent:
-    """Threads try a batch of moves on the model as it stands. Those that gain are then tried again
+    """A local search that changes its model in place.
+
+    Threads try a batch of moves on the model as it stands. Those that gain are then tried again
     and made, one by one and best first, so the result does not depend on the number of threads.
     """
 
@@ -104,7 +106,7 @@ class Descent:
         return gains
 
     def _make(self, move: Move, least_gain: float = LEAST_GAIN) -> list[tuple[float, Change]]:
-        """The move's gain and the change that undoes it, if it is made."""
+        """Make the move if it gains. Return [(its gain, the change that undoes it)], or []."""
         if not self._is_open(move):
             return []
         model, window, gain = self.model, self._roomy_windows()[0], np.empty(1)

@@ -35,6 +35,7 @@ CHANCE_RECRUITS = 64
 def weigh(window: Window, draft: int, least_error: float) -> float:
     """Set the bits that covering each cell saves; return the bits that a row pays to use it."""
     state = window.state[0]
+    # Both rates are smoothed. With no cell covered, the error rate is 5%.
     error = max((state.zeros + 0.5) / (state.cells + 10), least_error)
     for slot in range(state.n_slots):
         if window.members[draft, slot]:
@@ -54,9 +55,9 @@ def choose_rows(window: Window, draft: int, price: float) -> bool:
     Return whether the rows changed.
     """
     size = 0
-    for slot in range(window.state[0].n_slots):
-        window.chosen[size] = slot
-        size += window.members[draft, slot]
+    for candidate in range(window.state[0].n_slots):
+        window.chosen[size] = candidate
+        size += window.members[draft, candidate]
     second, third = (draft + 1) % DRAFTS, (draft + 2) % DRAFTS
     changed = False
     for place in range(window.state[0].n_words):
@@ -123,7 +124,7 @@ def choose_items(window: Window, draft: int) -> bool:
 
 @subroutine(_nrt=False)
 def discard(window: Window, draft: int, only_if_shorter: bool) -> float:
-    """Empty the draft. Return the bits that it saved."""
+    """Empty the draft, or only if that shortens the description. Return the bits that it saved."""
     before, size = window_length(window), 0
     for slot in range(window.state[0].n_slots):
         if window.members[draft, slot]:
@@ -144,6 +145,7 @@ def recruit(
     """Load the items that a sample of the draft's rows suggests, so that no move scans them all."""
     state, usage = window.state[0], usage_of(window, draft)
     sample = min(usage, SAMPLED_ROWS)
+    # Evenly spaced rows: one is taken whenever passed / usage reaches taken / sample.
     passed = taken = n_met = np.int64(0)
     for place in range(state.n_words):
         rows = window.rows[draft, place]

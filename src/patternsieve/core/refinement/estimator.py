@@ -22,4 +22,4 @@ class Search(PatternMiner):
         self.random_state = random_state
 
     def _find_itemsets(self, data: Transactions) -> list[NDArray[np.integer]]:
-        return refine(data, [], thread_count(self.n_jobs))
+        return [*refine(data, [], thread_count(self.n_jobs))]

@@ -51,7 +51,8 @@ def surprising_pairs(
     while sample > LEAST_SAMPLE and steps(sample) > STEPS_PER_ONE * matrix.nnz + FREE_STEPS:
         sample = max(sample * 3 // 4, LEAST_SAMPLE)
     if steps(sample) > WIDE_STEPS_PER_ONE * matrix.nnz + 50 * FREE_STEPS:
-        found = Partners(*(values[:, None] for values in similar_columns(matrix, rng, crew)))
+        neighbours, bits = similar_columns(matrix, rng, crew)
+        found = Partners(neighbours[:, None], bits[:, None])
     else:
         found = _by_counting(matrix, sample, evidence, int(steps(sample)), crew)
 
@@ -68,7 +69,6 @@ def _by_counting(
     by_row, n_columns = matrix.tocsr(), matrix.shape[1]
     columns, rows = Lists(matrix.indptr, matrix.indices), Lists(by_row.indptr, by_row.indices)
     found = Partners(np.full((n_columns, PARTNERS), -1), np.full((n_columns, PARTNERS), evidence))
-
     step = max(n_columns * _STEPS_PER_CALL // (steps + 1), 1)
 
     def count(first: int, _: int) -> None:

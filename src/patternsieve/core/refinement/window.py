@@ -51,6 +51,7 @@ class Window(NamedTuple):
 
 
 def new_window(columns: Columns, n_slots: int) -> Window:
+    """A window with at least this many slots."""
     n_items, n_words = len(columns.frequency), columns.n_words
     n_slots = min(n_slots + _SPARE_WORDS // (n_words + 1) + 16, n_items)
     state = np.zeros(1, _STATE)
@@ -75,7 +76,8 @@ def new_window(columns: Columns, n_slots: int) -> Window:
 def read_change(window: Window, removed: list[int], next_number: int) -> Change:
     """The change that puts the drafts in the place of these patterns."""
     n_words, n_slots, *_ = window.state.item()
-    slots, added = window.slots[:n_slots], {}
+    slots = window.slots[:n_slots]
+    added: dict[int, Pattern] = {}
     items = slots["item"].copy()
     for members, rows in zip(window.members, window.rows, strict=True):
         own = items[members[:n_slots]]

@@ -6,7 +6,8 @@ scikit-learn 1.5.2, and `disc` the Desc authors' module. They get the small case
 
 import json
 import tempfile
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -21,6 +22,8 @@ from patternsieve.core.recovery import exact_f1
 from patternsieve.core.refinement.encoding import description_length
 
 PEER_CPU_LIMIT = 60
+SIZES = ((2000, 10), (10_000, 100))  # rows and planted patterns
+LONG_SIZES = ((100_000, 100), (25_000, 500))
 REAL = {
     "DNA": "dna/dna_amplification",
     "mushroom": "fimi/mushroom",
@@ -55,15 +58,19 @@ _PEERS = {
 def run(options: Options) -> Iterator[Row]:
     for method in _PEERS:
         method().fit(planted(300, 5).data)  # compile
-    sizes = [(2000, 10), (10_000, 100), *[(100_000, 100), (100_000, 500)] * options.full]
-    cases = {f"simulated {n:,} × {k}": lambda n=n, k=k: planted(n, k) for n, k in sizes}
-    for name, file in (REAL | (LONG_REAL if options.full else {})).items() if options.data else ():
-        cases[name] = lambda file=file: (read(options.data / f"{file}.dat.gz"), None)
-    for name, load in cases.items():
+    for name, load in _cases(options):
         if methods := [method for method in _PEERS if options.wants(f"{method.__name__} {name}")]:
             data, truth = load()
             for method in methods:
                 yield from _rows(method(n_jobs=1), name, data, truth, options)
+
+
+def _cases(options: Options) -> Iterator[tuple[str, Callable[[], tuple]]]:
+    for n_rows, n_patterns in SIZES + LONG_SIZES * options.full:
+        yield f"simulated {n_rows:,} × {n_patterns}", partial(planted, n_rows, n_patterns)
+    if options.data:
+        for name, file in (REAL | LONG_REAL if options.full else REAL).items():
+            yield name, lambda file=file: (read(options.data / f"{file}.dat.gz"), None)
 
 
 def _rows(miner: Any, name: str, data: Transactions, truth: Any, options: Options) -> Iterator[Row]:

@@ -20,8 +20,9 @@ from patternsieve.core.significance.estimator import WestfallYoung
 PEERS = ("sgmine", "topkwy-subgraph")
 PERMUTATIONS = 10_000
 PEER_CPU_LIMIT = 60
-CASES = (("MUTAG", None), ("PTC_MR", None), ("PTC_FM", None), ("NCI1", 8), ("ENZYMES", 6))
-LONG_CASES = (("NCI109", 10), ("DD", 4))
+PTC = tuple((f"PTC_{animals}", None) for animals in ("MR", "MM", "FR", "FM"))
+CASES = (("MUTAG", None), *PTC, ("NCI1", 8), ("ENZYMES", 6))
+LONG_CASES = (("NCI109", 10), ("DD", 3))
 
 
 def run(options: Options) -> Iterator[Row]:

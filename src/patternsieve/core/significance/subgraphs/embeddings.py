@@ -141,7 +141,9 @@ def _scan_newest(arcs: Arcs, matcher: Matcher, tail: np.uint32, graph: int) -> i
         if not _is_used(matcher, head, visit.n_parent_nodes):
             _hit(matcher, forward_key(newest, kind, arcs.kind_bits), graph)
         elif matcher.may_close[matcher.preimage[head]]:
-            _hit(matcher, backward_key(matcher.preimage[head], kind, arcs.kind_bits), graph)
+            _hit(
+                matcher, backward_key(np.int64(matcher.preimage[head]), kind, arcs.kind_bits), graph
+            )
     return len(arcs.heads[arcs.starts[tail] : arcs.starts[tail + 1]])
 
 

@@ -1,6 +1,6 @@
 """The patterns that a miner has found, as a space to test."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 
 import numpy as np
 from numpy.typing import NDArray
@@ -54,6 +54,6 @@ class GivenSpace:
     def describe(self, codes: Lists) -> NDArray[np.object_]:
         return self._patterns[codes.values]
 
-    def improves(self, codes: Lists, judge: Judge) -> Flags:
+    def improves(self, codes: Lists, judge: Judge, check: Callable[[], None]) -> Flags:
         itemsets = take(self._items, codes.values.astype(np.int64))
-        return all_items_matter(itemsets, self._rows_by_item, judge)
+        return all_items_matter(itemsets, self._rows_by_item, judge, check)

@@ -168,7 +168,7 @@ class Listing:
 
         def settle(picks: NDArray[np.int64]) -> None:
             judge = new_judge(search.sample, level)
-            improves[picks] = search.space.improves(take(found.codes, picks), judge)
+            improves[picks] = search.space.improves(take(found.codes, picks), judge, search.check)
 
         open_cases = np.flatnonzero(improves)
         firsts = range(0, len(open_cases), _JUDGED_AT_ONCE)

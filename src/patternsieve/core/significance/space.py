@@ -1,6 +1,6 @@
 """What an enumerator of patterns and the tests hand to each other."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from typing import NamedTuple, Protocol
 
 import numpy as np
@@ -33,8 +33,11 @@ class PatternSpace(Protocol):
     def describe(self, codes: Lists) -> NDArray[np.object_]:
         """The patterns as users see them."""
 
-    def improves(self, codes: Lists, judge: Judge) -> Flags:
-        """Whether `judge` accepts each pattern against each of its rests."""
+    def improves(self, codes: Lists, judge: Judge, check: Callable[[], None]) -> Flags:
+        """Whether `judge` accepts each pattern against each of its rests.
+
+        `check` is called often, and raises if the search has to end.
+        """
 
 
 def batch_limits() -> Iterator[int]:

@@ -4,6 +4,7 @@ Items that always come together, among the rows that hold the others, are taken 
 rests are the largest parts of the itemset that some further row holds.
 """
 
+from collections.abc import Callable
 from typing import NamedTuple
 
 import numpy as np
@@ -26,7 +27,9 @@ class _Scratch(NamedTuple):
     tables: Tables  # the itemset's and a rest's
 
 
-def all_items_matter(itemsets: Lists, rows_by_item: Lists, judge: Judge) -> Flags:
+def all_items_matter(
+    itemsets: Lists, rows_by_item: Lists, judge: Judge, check: Callable[[], None]
+) -> Flags:
     """Whether `judge` accepts each itemset against each of its rests."""
     n_rows = len(judge.calculator.sample.copies)
     width, verdicts = word_count(n_rows), np.empty(len(itemsets.starts) - 1, bool)
@@ -39,6 +42,7 @@ def all_items_matter(itemsets: Lists, rows_by_item: Lists, judge: Judge) -> Flag
     )
     step = max(_WORDS_PER_SLICE // width, 1)
     for first in range(0, len(verdicts), step):
+        check()
         some = take(itemsets, np.arange(first, min(first + step, len(verdicts))))
         used = np.bincount(some.values) > 0
         renumbered = Lists(some.starts, (np.cumsum(used, dtype=np.int32) - 1)[some.values])

@@ -1,7 +1,7 @@
 """The itemsets of a dataset, as the tests ask for them."""
 
 import gc
-from collections.abc import Hashable, Iterator, Sequence
+from collections.abc import Callable, Hashable, Iterator, Sequence
 from contextlib import contextmanager
 from itertools import count
 
@@ -92,8 +92,8 @@ class ItemsetSpace:
                 itemsets[picks] = np.fromiter(tuples, object, len(picks))
         return itemsets
 
-    def improves(self, codes: Lists, judge: Judge) -> Flags:
-        return all_items_matter(codes, self._database.rows, judge)
+    def improves(self, codes: Lists, judge: Judge, check: Callable[[], None]) -> Flags:
+        return all_items_matter(codes, self._database.rows, judge, check)
 
 
 def _blank_batch(n_rows: int, longest: int) -> Batch:

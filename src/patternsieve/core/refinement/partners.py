@@ -13,7 +13,7 @@ from patternsieve.core.refinement.lengths import surprise
 from patternsieve.core.refinement.sketches import similar_columns
 
 PARTNERS = 2
-LEAST_SAMPLE = 48
+LEAST_SAMPLE, LARGEST_SAMPLE = 48, 4096  # rows of a column
 # Samples grow until a scan takes this many steps for each one in the matrix, plus a few more.
 STEPS_PER_ONE, FREE_STEPS = 8, 10_000_000
 # Past this many steps for each one, even with the least sample, sketches take over.
@@ -47,7 +47,7 @@ def surprising_pairs(
     def steps(sample: int) -> float:
         return np.minimum(lengths, sample).sum() * row_length
 
-    sample = matrix.shape[0]
+    sample = LARGEST_SAMPLE
     while sample > LEAST_SAMPLE and steps(sample) > STEPS_PER_ONE * matrix.nnz + FREE_STEPS:
         sample = max(sample * 3 // 4, LEAST_SAMPLE)
     if steps(sample) > WIDE_STEPS_PER_ONE * matrix.nnz + 50 * FREE_STEPS:

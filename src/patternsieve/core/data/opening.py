@@ -28,7 +28,7 @@ def open_data(path: Path, options: ReadOptions, apart: Sequence[str]) -> Reading
     if form == "archive":
         return _from_study(form, read_archive(path))
     if form == "graphs":
-        return _from_study(form, Study(read_graphs(path)))
+        return _from_study(form, Study(read_graphs(path, encoding=options.encoding)))
     from patternsieve.core.data.genomes import read_plink, read_vcf
 
     genotypes = (read_vcf if form == "vcf" else read_plink)(path, **options.for_genotypes())
@@ -47,7 +47,7 @@ def _outer_form(path: Path, options: ReadOptions) -> str | None:
         raise InputError(f"{path}: no such file")
     if path.is_file() and not path.stat().st_size:
         raise InputError(f"{path} is empty")
-    if not (options.order_columns or options.item_column) and is_graph_file(path):
+    if not (options.order_columns or options.item_column) and is_graph_file(path, options.encoding):
         return "graphs"
     if suffix_of(path) == ".npz" and is_archive(path):
         return "archive"

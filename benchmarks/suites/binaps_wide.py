@@ -7,6 +7,7 @@ The times of fits include the scoring of their patterns; those of thread scaling
 import json
 import logging
 import pickle
+import statistics
 import sys
 import tempfile
 from collections.abc import Callable, Iterator
@@ -67,9 +68,9 @@ def _fits(case: Planted) -> Row:
 
 def _scaling(case: Planted, preset: str | None) -> Row:
     BinaPs(refine=False).fit(planted(2000, 5).data)
-    one, two = (
-        BinaPs(False, preset, "cpu", n_jobs=n).fit(case.data).network_seconds_ for n in (1, 2)
-    )
+    models = [BinaPs(False, preset, "cpu", n_jobs=n) for n in (1, 2)]
+    rounds = [[model.fit(case.data).network_seconds_ for model in models] for _ in range(3)]
+    one, two = map(statistics.median, zip(*rounds, strict=True))
     return {"network, one thread: s": one, "two threads: s": two, "ratio": one / two}
 
 

@@ -20,7 +20,7 @@ from patternsieve.core.data.transactions import Transactions
 from patternsieve.core.kernels.bits import word_count
 from patternsieve.core.kernels.crew import Crew
 
-# In wires × words: waking a thread costs about a third of the first, and the second keeps a
+# In wires × words: less than the first is not worth waking a thread for, and the second keeps a
 # kernel's call short enough for Ctrl-C.
 WORK_PER_THREAD = 50_000
 WORK_PER_CALL = 20_000_000

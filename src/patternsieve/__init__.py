@@ -19,6 +19,7 @@ HOMES = {
     "Search": "patternsieve.core.refinement.estimator",
     "Slim": "patternsieve.core.baselines.slim",
     "Study": "patternsieve.core.data.dataset",
+    "Subgraph": "patternsieve.core.significance.subgraphs.pattern",
     "Transactions": "patternsieve.core.data.transactions",
     "WestfallYoung": "patternsieve.core.significance.estimator",
     "description_length": "patternsieve.core.refinement.encoding",

@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 
 from patternsieve.core.baselines.columns import Columns, Counts, Indices, count_ones
 from patternsieve.core.kernels.bits import ONE, Words, lowest_bit
-from patternsieve.core.kernels.jit import subroutine
+from patternsieve.core.kernels.jit import inlined, lean_subroutine, subroutine
 
 Floats = NDArray[np.float64]
 Slots = NDArray[np.uint16]
@@ -71,19 +71,19 @@ def items_of(table: Table, slot: int) -> Indices:
     return table.pool[table.starts[slot] : table.starts[slot] + table.sizes[slot]]
 
 
-@subroutine(_nrt=False, forceinline=True)
+@inlined
 def entry_bits(table: Table, usage: int, spelling: float) -> float:
     """An entry's share of the length, apart from `shared_bits`."""
     return spelling - table.usage_bits[usage] if usage else 0.0
 
 
-@subroutine(_nrt=False, forceinline=True)
+@inlined
 def shared_bits(usage: int, n_used: int) -> float:
     """Each code is log₂(all usage) − log₂(its usage) long, and is also listed once."""
     return (usage + n_used) * np.log2(usage)
 
 
-@subroutine(_nrt=False)
+@lean_subroutine
 def find_holders(columns: Columns, trial: Trial, items: Indices) -> int:
     """Mark the rows that hold all the items, and count them."""
     holders = trial.holders
@@ -95,7 +95,7 @@ def find_holders(columns: Columns, trial: Trial, items: Indices) -> int:
     return count_ones(holders)
 
 
-@subroutine(_nrt=False)
+@lean_subroutine
 def find_rows(
     columns: Columns, table: Table, trial: Trial, slot: int, rank: int, adds: bool
 ) -> None:
@@ -131,7 +131,7 @@ def find_rows(
     trial.sizes[0].work += 10 * table.supports[slot]
 
 
-@subroutine(_nrt=False)
+@lean_subroutine
 def cover_again(
     table: Table, trial: Trial, slot: int, rank: int, adds: bool, covers: Slots, ends: Indices
 ) -> float:
@@ -170,7 +170,7 @@ def cover_again(
     return change + shared_bits(usage, n_used) - shared_bits(totals.usage, totals.n_used)
 
 
-@subroutine(_nrt=False, forceinline=True)
+@inlined
 def _release(table: Table, trial: Trial, n_words: int) -> None:
     """Undo the rest of each row's cover, which frees its cells."""
     sizes = trial.sizes[0]
@@ -187,7 +187,7 @@ def _release(table: Table, trial: Trial, n_words: int) -> None:
         sizes.work += 5 * (table.cover_ends[trial.rows[index]] - trial.kept_ends[index])
 
 
-@subroutine(_nrt=False, forceinline=True)
+@inlined
 def _take(
     table: Table, trial: Trial, entry: int, n_words: int, covers: Slots, ends: Indices
 ) -> None:
@@ -218,7 +218,7 @@ def _take(
             ends[index] += 1
 
 
-@subroutine(_nrt=False, forceinline=True)
+@inlined
 def _move(trial: Trial, slot: int, change: int) -> None:
     if not trial.is_moved[slot]:
         trial.is_moved[slot] = True

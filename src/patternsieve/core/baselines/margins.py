@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 
 from patternsieve.core.baselines.columns import Counts, Indices, count_ones
 from patternsieve.core.kernels.bits import Words, popcount
-from patternsieve.core.kernels.jit import kernel, subroutine
+from patternsieve.core.kernels.jit import lean_kernel, lean_subroutine
 
 NO_HOPE = 2**62
 _BLOCK = 256  # words; a block's planes stay in the fastest cache
@@ -42,7 +42,7 @@ def new_cover(ones: Words) -> Cover:
     return Cover(ones, np.zeros(ones.shape, np.uint64), np.zeros_like(ones[0]), planes, carries)
 
 
-@kernel(_nrt=False)
+@lean_kernel
 def weigh(cover: Cover, candidates: Candidates, order: Counts, best: int) -> None:
     """Make ceilings exact, in falling order, while they reach the best gain; or some of them."""
     budget = _WORDS_PER_CALL
@@ -61,7 +61,7 @@ def weigh(cover: Cover, candidates: Candidates, order: Counts, best: int) -> Non
         best = max(best, gain)
 
 
-@subroutine(_nrt=False)
+@lean_subroutine
 def _gain(cover: Cover, items: Indices, forgiven: NDArray[np.bool_]) -> int:
     gain = 0
     for first in range(0, len(cover.users), _BLOCK):
@@ -69,7 +69,7 @@ def _gain(cover: Cover, items: Indices, forgiven: NDArray[np.bool_]) -> int:
     return gain
 
 
-@subroutine(_nrt=False)
+@lean_subroutine
 def _block_gain(
     cover: Cover, items: Indices, forgiven: NDArray[np.bool_], first: int, end: int
 ) -> int:
@@ -113,7 +113,7 @@ def _block_gain(
     return gain
 
 
-@subroutine(_nrt=False)
+@lean_subroutine
 def _add(plane: Words, waiting: Words, carry: Words, width: int) -> None:
     """A full adder: the sum stays in `plane`, and `carry` goes on to the next."""
     for word in range(width):
@@ -121,7 +121,7 @@ def _add(plane: Words, waiting: Words, carry: Words, width: int) -> None:
         plane[word], carry[word] = a ^ b ^ c, (a & b) | (c & (a | b))
 
 
-@subroutine(_nrt=False)
+@lean_subroutine
 def _fill(words: Words, width: int, value: int) -> None:
     for word in range(width):
         words[word] = value

@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from patternsieve.core.baselines.columns import Counts
-from patternsieve.core.kernels.jit import kernel, subroutine
+from patternsieve.core.kernels.jit import lean_kernel, lean_subroutine
 
 Floats = NDArray[np.float64]
 
@@ -46,7 +46,7 @@ def fit_frequencies(n_items: int, itemsets: Counts, frequencies: Floats) -> Floa
     return table
 
 
-@kernel(_nrt=False)
+@lean_kernel
 def _tabulate(itemsets: Counts, weights: Floats, table: Floats) -> float:
     """Fill in every itemset's probability, and return the logarithm of the normaliser."""
     for mask in range(len(table)):
@@ -66,7 +66,7 @@ def _tabulate(itemsets: Counts, weights: Floats, table: Floats) -> float:
     return highest + np.log(total)
 
 
-@subroutine(_nrt=False)
+@lean_subroutine
 def _sum_over_lattice(table: Floats, over_subsets: bool) -> None:
     """Replace each mask's value by the sum over its subsets, or else over its supersets."""
     bit = 1

@@ -16,7 +16,7 @@ from patternsieve.core.baselines.code_table import (
 )
 from patternsieve.core.baselines.columns import Columns, Indices
 from patternsieve.core.baselines.unions import NO_UNION, Unions, best_union, count_pairs, refuse
-from patternsieve.core.kernels.jit import kernel, subroutine
+from patternsieve.core.kernels.jit import inlined, lean_kernel, lean_subroutine
 
 EXHAUSTED, PAUSED, NEEDS_SLOTS, NEEDS_POOL = range(4)
 TALLY = np.dtype([("n_trials", np.int64), ("n_added", np.int64)])
@@ -34,7 +34,7 @@ class Search(NamedTuple):
     draft_ends: Indices  # by row of the trial
 
 
-@kernel(_nrt=False)
+@lean_kernel
 def improve(columns: Columns, table: Table, trial: Trial, unions: Unions, search: Search) -> int:
     """Make moves for a while; say why they ended."""
     totals, tally = table.totals[0], search.tally[0]
@@ -73,7 +73,7 @@ def improve(columns: Columns, table: Table, trial: Trial, unions: Unions, search
     return PAUSED
 
 
-@subroutine(_nrt=False, forceinline=True)
+@inlined
 def _least_used_loser(table: Table, search: Search) -> int:
     least = -1
     for slot in table.order[: table.totals[0].n_patterns]:
@@ -82,7 +82,7 @@ def _least_used_loser(table: Table, search: Search) -> int:
     return least
 
 
-@subroutine(_nrt=False, forceinline=True)
+@inlined
 def _draft_union(table: Table, first: int, second: int) -> int:
     """Write the union into the slot that is next to be taken."""
     totals = table.totals[0]
@@ -100,7 +100,7 @@ def _draft_union(table: Table, first: int, second: int) -> int:
     return slot
 
 
-@subroutine(_nrt=False, forceinline=True)
+@inlined
 def _rank_of_new(table: Table, slot: int) -> int:
     """Longer entries cover first, then more frequent ones, then by items; -1 if it is there."""
     items, low, high = items_of(table, slot), 0, table.totals[0].n_patterns
@@ -120,7 +120,7 @@ def _rank_of_new(table: Table, slot: int) -> int:
     return low
 
 
-@subroutine(_nrt=False)
+@lean_subroutine
 def _keep_covers(
     columns: Columns,
     table: Table,
@@ -166,7 +166,7 @@ def _keep_covers(
         search.has_lost_usage[moved] |= change < 0
 
 
-@subroutine(_nrt=False, forceinline=True)
+@inlined
 def _insert(table: Table, slot: int, rank: int) -> None:
     totals = table.totals[0]
     if totals.n_spare:
@@ -181,7 +181,7 @@ def _insert(table: Table, slot: int, rank: int) -> None:
     totals.n_patterns += 1
 
 
-@subroutine(_nrt=False, forceinline=True)
+@inlined
 def _remove(table: Table, unions: Unions, slot: int) -> None:
     totals = table.totals[0]
     totals.n_patterns -= 1

@@ -6,7 +6,7 @@ import numpy as np
 
 from patternsieve.core.baselines.code_table import Floats, Slots, Table, entry_bits, shared_bits
 from patternsieve.core.baselines.columns import Indices
-from patternsieve.core.kernels.jit import subroutine
+from patternsieve.core.kernels.jit import inlined, lean_subroutine
 
 REFUSED = -(2**31)  # the sign bit of a joint usage
 NO_UNION, OVER_BUDGET = -1, -2
@@ -19,7 +19,7 @@ class Unions(NamedTuple):
     gains: Floats  # infinite once the slot's rows have changed
 
 
-@subroutine(_nrt=False)
+@lean_subroutine
 def best_union(table: Table, unions: Unions, budget: int) -> tuple[int, int]:
     """The slot whose union with its partner promises most, and the work that this took."""
     gains, work = unions.gains[: table.totals[0].n_slots], 0
@@ -42,7 +42,7 @@ def best_union(table: Table, unions: Unions, budget: int) -> tuple[int, int]:
             return best, work
 
 
-@subroutine(_nrt=False)
+@lean_subroutine
 def _choose_partner(table: Table, unions: Unions, slot: int) -> int:
     """Estimate each gain as if just the rows that use both entries would use their union."""
     totals, joint = table.totals[0], unions.joint[slot]
@@ -70,14 +70,14 @@ def _choose_partner(table: Table, unions: Unions, slot: int) -> int:
     return work
 
 
-@subroutine(_nrt=False)
+@lean_subroutine
 def refuse(unions: Unions, slot: int) -> None:
     """Pass over the slot's union with its partner until the marks are cleared."""
     unions.joint[slot, unions.partners[slot]] |= REFUSED
     unions.joint[unions.partners[slot], slot] |= REFUSED
 
 
-@subroutine(_nrt=False, forceinline=True)
+@inlined
 def count_pairs(unions: Unions, cover: Slots, marks: np.ndarray, mark: int, change: int) -> None:
     """Change the joint usage of each pair in a row's cover of which one or both have `mark`."""
     for entry in cover:

@@ -13,15 +13,13 @@ from patternsieve.core.binaps.network import DECODER, ENCODER, MAX_BIAS, Network
 from patternsieve.core.binaps.step import BETA1, BETA2, DRAW_BITS, EPSILON
 from patternsieve.core.kernels.bits import ONE, Words, popcount
 from patternsieve.core.kernels.draws import random_word
-from patternsieve.core.kernels.jit import kernel, subroutine
+from patternsieve.core.kernels.jit import inlined, lean_kernel, lean_subroutine, subroutine
 from patternsieve.core.kernels.lanes import Lanes, add_where, sum_by_sign, sum_where, zero_lanes
 
 Floats = NDArray[np.float32]
 NO_ROWS = np.uint64(0)
 # Moments decay for ever while a neuron is silent, and denormal numbers are slow on many CPUs.
 _TINY = np.float32(1e-30)
-# These kernels allocate nothing, and threads would fight over the arrays' reference counts.
-_NO_COUNTING = {"_nrt": False}
 
 
 class Rows(NamedTuple):
@@ -63,7 +61,7 @@ class Scratch(NamedTuple):
     at_least: Words  # the rows that hold at least 1, 2, ... of its drawn items
 
 
-@kernel(**_NO_COUNTING)
+@lean_kernel
 def forward(
     rows: Rows,
     chosen: NDArray[np.int32],
@@ -99,7 +97,7 @@ def forward(
         batch.tally[word, 1] += wrong
 
 
-@subroutine(**_NO_COUNTING)
+@lean_subroutine
 def _rows_holding(needed: int, pattern: NDArray[np.uint32], x: Words, at_least: Words) -> np.uint64:
     if needed == 2:  # nearly always, and it fits in registers
         once = twice = NO_ROWS
@@ -118,7 +116,7 @@ def _rows_holding(needed: int, pattern: NDArray[np.uint32], x: Words, at_least: 
     return at_least[needed - 1]
 
 
-@kernel(**_NO_COUNTING)
+@lean_kernel
 def backward(
     network: Network,
     drawn: Drawn,
@@ -182,7 +180,7 @@ def backward(
             _draw(network, drawn, first + member, key, next_step, scratch.lucky)
 
 
-@subroutine(**_NO_COUNTING, forceinline=True)
+@inlined
 def _sparse_word(
     x: Words,
     y: np.uint64,
@@ -205,7 +203,7 @@ def _sparse_word(
     return g
 
 
-@subroutine(**_NO_COUNTING)
+@lean_subroutine
 def _dense_word(
     x: Words,
     y: np.uint64,
@@ -248,7 +246,7 @@ def _sum_errors(x: np.uint64, z: np.uint64, e: Errors) -> np.float32:
     return e.extra * np.float32(n_extra) + e.missed * np.float32(n_missed)
 
 
-@subroutine(**_NO_COUNTING, forceinline=True)
+@inlined
 def _adam(
     values: Floats, gradients: Floats, moments: Floats, row: int, start: int, factors: Floats
 ) -> None:
@@ -263,13 +261,13 @@ def _adam(
         values[i] -= rate * mean / (np.sqrt(square) * correction + np.float32(EPSILON))
 
 
-@kernel(**_NO_COUNTING)
+@lean_kernel
 def draw(network: Network, drawn: Drawn, key: int, step: int, scratch: Scratch) -> None:
     for neuron in range(len(network.biases)):
         _draw(network, drawn, neuron, key, step, scratch.lucky)
 
 
-@subroutine(**_NO_COUNTING)
+@lean_subroutine
 def _draw(
     network: Network, drawn: Drawn, neuron: int, key: int, step: int, lucky: NDArray[np.uint8]
 ) -> None:

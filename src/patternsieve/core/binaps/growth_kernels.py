@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from patternsieve.core.binaps.sample import Indices, Sample, items_of, rank, rows_of
-from patternsieve.core.kernels.jit import kernel, subroutine
+from patternsieve.core.kernels.jit import lean_kernel, lean_subroutine, subroutine
 
 MIN_ROWS = 4  # fewer rows make no pattern
 # Shares of a probe's rows, in excess of chance, that hold another item:
@@ -28,7 +28,7 @@ class Probe(NamedTuple):
     evidence: NDArray[np.float32]
 
 
-@kernel(_nrt=False)
+@lean_kernel
 def explain(sample: Sample, pattern: Indices, held: Indices) -> bool:
     """Mark the pattern's ones in the rows that hold most of it, unless too few of them are new.
 
@@ -65,7 +65,7 @@ def explain(sample: Sample, pattern: Indices, held: Indices) -> bool:
     return is_needed
 
 
-@kernel(_nrt=False)
+@lean_kernel
 def find_companions(sample: Sample, item: int, probe: Probe) -> int:
     """Find the items that go with `item` where it is unexplained, and return their number.
 
@@ -95,7 +95,7 @@ def find_companions(sample: Sample, item: int, probe: Probe) -> int:
     return n_found
 
 
-@subroutine(_nrt=False)
+@lean_subroutine
 def _count_companions(sample: Sample, probe: Probe, n_rows: int, least_share: float) -> int:
     """List the items that the probe's rows hold too often for chance."""
     counts, n_items = probe.counts, len(probe.counts)
@@ -141,13 +141,13 @@ def evidence(n_rows: int, seen: float, chance: float) -> float:
     return n_rows * (seen * math.log(seen / chance) + absent)
 
 
-@subroutine(_nrt=False)
+@lean_subroutine
 def least_evidence(sample: Sample) -> float:
     """What hardly one of all the pairs of items would reach by chance."""
     return 2 * math.log(len(sample.n_unexplained)) + 3
 
 
-@subroutine(_nrt=False)
+@lean_subroutine
 def _keep_rows_with(sample: Sample, rows: Indices, item: int) -> int:
     n_kept = 0
     for row in rows:

@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 from scipy import sparse
 
 from patternsieve.core.kernels.crew import Crew
-from patternsieve.core.kernels.jit import kernel, subroutine
+from patternsieve.core.kernels.jit import lean_kernel, lean_subroutine, subroutine
 
 Indices = NDArray[np.int32]
 
@@ -49,7 +49,7 @@ def draw_sample(matrix: sparse.csr_array, seed: int, crew: Crew) -> Sample:
     return sample
 
 
-@kernel(_nrt=False)
+@lean_kernel
 def _transpose(sample: Sample, first_item: int, last_item: int, lists_rows: bool) -> None:
     """Count these items' ones, and list their rows once `item_starts` has made room for them."""
     for row in range(len(sample.row_bounds)):
@@ -72,7 +72,7 @@ def rows_of(sample: Sample, item: int) -> NDArray[np.uint32]:
     return sample.rows[sample.item_starts[item] : sample.item_starts[item + 1]]
 
 
-@subroutine(_nrt=False)
+@lean_subroutine
 def rank(items: NDArray[np.uint32], item: int) -> int:
     """How many of the ascending `items` are below `item`. np.searchsorted is slow to compile."""
     low, high = 0, len(items) if item else 0

@@ -14,7 +14,7 @@ from patternsieve.core.binaps.growth_kernels import evidence, least_evidence
 from patternsieve.core.binaps.sample import Indices, Sample, items_of, rows_of
 from patternsieve.core.kernels.crew import Crew
 from patternsieve.core.kernels.draws import random_word
-from patternsieve.core.kernels.jit import kernel, subroutine
+from patternsieve.core.kernels.jit import lean_kernel, lean_subroutine
 
 LONGEST_RUN = 32
 ONES_PER_CALL = 2**19
@@ -47,7 +47,7 @@ def _surprising_spans(n_rows: int, surprise: float) -> Indices:
     return (1 + (entropy < surprise).sum(axis=1)).astype(np.int32)
 
 
-@kernel(_nrt=False)
+@lean_kernel
 def _screen(
     sample: Sample,
     first_row: int,
@@ -81,7 +81,7 @@ def _screen(
             table[slot, 0], table[slot, 1] = run, item
 
 
-@subroutine(_nrt=False)
+@lean_subroutine
 def _go_together(sample: Sample, item: int, other: int, marks: NDArray[np.bool_]) -> bool:
     rows = rows_of(sample, item)
     other_rows = rows_of(sample, other)

@@ -48,6 +48,12 @@ def subroutine(function: Callable[..., Any] | None = None, /, **options: Any) ->
 
 _COMMON: dict[str, Any] = {"error_model": "numpy", "no_cfunc_wrapper": True}
 
+# These cannot allocate, and so count no references: an atomic operation per array and call,
+# for which threads would contend.
+lean_kernel = kernel(_nrt=False)
+lean_subroutine = subroutine(_nrt=False)
+inlined = subroutine(_nrt=False, forceinline=True)
+
 
 @cache
 def _cache_folder(module: str) -> Path:

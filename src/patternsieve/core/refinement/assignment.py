@@ -14,7 +14,7 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from patternsieve.core.kernels.bits import popcount
-from patternsieve.core.kernels.jit import kernel
+from patternsieve.core.kernels.jit import lean_kernel
 from patternsieve.core.progress import progress_bar
 from patternsieve.core.refinement.columns import Columns, Counts, Positions
 from patternsieve.core.refinement.drafts import choose_rows, discard, is_enriched, toggle, weigh
@@ -135,7 +135,7 @@ def replay(columns: Columns, itemsets: list[Positions], steps: list[Step]) -> As
     return assignment
 
 
-@kernel(_nrt=False)
+@lean_kernel
 def _choose(
     columns: Columns,
     cover: Cover,
@@ -181,7 +181,7 @@ def _choose(
     return price, before - window_length(window), changed
 
 
-@kernel(_nrt=False)
+@lean_kernel
 def _measure(
     columns: Columns, cover: Cover, window: Window, items: Positions, number: int, present: Counts
 ) -> tuple[float, int]:

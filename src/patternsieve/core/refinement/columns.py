@@ -7,7 +7,7 @@ from numpy.typing import NDArray
 
 from patternsieve.core.data.transactions import Transactions
 from patternsieve.core.kernels.bits import ONE, Words, word_count
-from patternsieve.core.kernels.jit import kernel
+from patternsieve.core.kernels.jit import lean_kernel
 
 Positions = NDArray[np.int32]
 Counts = NDArray[np.int64]
@@ -55,7 +55,7 @@ def columns_of(data: Transactions) -> Columns:
     return columns
 
 
-@kernel(_nrt=False)
+@lean_kernel
 def _measure(
     first_row: int,
     row_starts: Positions,
@@ -73,7 +73,7 @@ def _measure(
             last_word[item] = word
 
 
-@kernel(_nrt=False)
+@lean_kernel
 def _pack(
     first_row: int,
     row_starts: Positions,

@@ -5,7 +5,7 @@ import math
 import numpy as np
 
 from patternsieve.core.kernels.bits import ONE, lowest_bit, popcount
-from patternsieve.core.kernels.jit import subroutine
+from patternsieve.core.kernels.jit import inlined, lean_subroutine
 from patternsieve.core.kernels.lanes import add_where, positive_rows, zero_lanes
 from patternsieve.core.refinement.columns import Columns
 from patternsieve.core.refinement.lengths import entropy, surprise
@@ -31,7 +31,7 @@ LEAST_PRESENCE = 0.45
 CHANCE_RECRUITS = 64
 
 
-@subroutine(_nrt=False)
+@lean_subroutine
 def weigh(window: Window, draft: int, least_error: float) -> float:
     """Set the bits that covering each cell saves; return the bits that a row pays to use it."""
     state = window.state[0]
@@ -48,7 +48,7 @@ def weigh(window: Window, draft: int, least_error: float) -> float:
     return math.log2((state.n_rows - usage + 0.5) / (usage + 0.5))
 
 
-@subroutine(_nrt=False)
+@lean_subroutine
 def choose_rows(window: Window, draft: int, price: float) -> bool:
     """Take the rows that save more than the price, hold two items, and have one still uncovered.
 
@@ -88,20 +88,20 @@ def choose_rows(window: Window, draft: int, price: float) -> bool:
     return changed
 
 
-@subroutine(_nrt=False, forceinline=True)
+@inlined
 def is_enriched(window: Window, draft: int, slot: int, usage: int) -> bool:
     """Whether the item is more frequent in the draft's rows than outside them."""
     present = count_both(window, window.rows[draft], window.ones[slot])
     return present * window.state[0].n_rows > window.slots[slot].frequency * usage
 
 
-@subroutine(_nrt=False, forceinline=True)
+@inlined
 def toggle(window: Window, draft: int, slot: int) -> None:
     window.members[draft, slot] = not window.members[draft, slot]
     recount(window, slot)
 
 
-@subroutine(_nrt=False)
+@lean_subroutine
 def choose_items(window: Window, draft: int) -> bool:
     """Keep each item that pays for its place. Return whether the items changed."""
     state, usage = window.state[0], usage_of(window, draft)
@@ -122,7 +122,7 @@ def choose_items(window: Window, draft: int) -> bool:
     return changed
 
 
-@subroutine(_nrt=False)
+@lean_subroutine
 def discard(window: Window, draft: int, only_if_shorter: bool) -> float:
     """Empty the draft, or only if that shortens the description. Return the bits that it saved."""
     before, size = window_length(window), 0
@@ -138,7 +138,7 @@ def discard(window: Window, draft: int, only_if_shorter: bool) -> float:
     return saved
 
 
-@subroutine(_nrt=False)
+@lean_subroutine
 def recruit(
     columns: Columns, cover: Cover, window: Window, draft: int, first: int, second: int
 ) -> None:
@@ -182,7 +182,7 @@ def recruit(
                 state.n_slots -= 1
 
 
-@subroutine(_nrt=False, forceinline=True)
+@inlined
 def _might_pay(window: Window, draft: int, slot: int) -> bool:
     """Whether covering the item in the draft's rows saves enough, were covered zeros cheap."""
     cells = ones = np.int64(0)

@@ -5,10 +5,10 @@ import math
 import numpy as np
 from numpy.typing import NDArray
 
-from patternsieve.core.kernels.jit import kernel, subroutine
+from patternsieve.core.kernels.jit import lean_kernel, lean_subroutine
 
 
-@subroutine(_nrt=False)
+@lean_subroutine
 def entropy(ones: int, cells: int) -> float:
     """H(k, n): the bits that tell which k of n cells are ones."""
     if ones <= 0 or ones >= cells:
@@ -16,7 +16,7 @@ def entropy(ones: int, cells: int) -> float:
     return ones * math.log2(cells / ones) + (cells - ones) * math.log2(cells / (cells - ones))
 
 
-@kernel(_nrt=False)
+@lean_kernel
 def total_entropy(ones: NDArray[np.int64], cells: NDArray[np.int64]) -> float:
     bits = 0.0
     for index in range(len(ones)):
@@ -24,13 +24,13 @@ def total_entropy(ones: NDArray[np.int64], cells: NDArray[np.int64]) -> float:
     return bits
 
 
-@kernel(_nrt=False)
+@lean_kernel
 def pattern_length(size: int, usage: int, n_rows: int, n_items: int) -> float:
     """The bits that name a pattern's items and the rows that use it."""
     return size * math.log2(n_items) + entropy(usage, n_rows) + math.log2(n_rows)
 
 
-@subroutine(_nrt=False)
+@lean_subroutine
 def surprise(hits: int, trials: int, rate: float) -> float:
     """The bits of evidence that hits come more often than at this rate."""
     if hits <= trials * rate:

@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from patternsieve.core.kernels.bits import Words
-from patternsieve.core.kernels.jit import kernel
+from patternsieve.core.kernels.jit import lean_kernel
 from patternsieve.core.refinement.columns import Columns, Counts, Positions
 from patternsieve.core.refinement.lengths import pattern_length, total_entropy
 
@@ -150,7 +150,7 @@ class Model:
         self.patterns[number] = Pattern(cover.items[members], cover.words[rows], cover.bits[rows])
 
 
-@kernel(_nrt=False)
+@lean_kernel
 def _register(cover: Cover, number: int, is_added: bool) -> None:
     """Enter a stored pattern in its items' chains and tallies, or take it out of the tallies."""
     for member in range(cover.member_spans[number, 0], cover.member_spans[number, 1]):

@@ -9,7 +9,7 @@ from enum import IntEnum
 import numpy as np
 from numpy.typing import NDArray
 
-from patternsieve.core.kernels.jit import kernel, subroutine
+from patternsieve.core.kernels.jit import lean_kernel, lean_subroutine
 from patternsieve.core.refinement.columns import Columns, Counts
 from patternsieve.core.refinement.drafts import choose_items, choose_rows, discard, recruit, weigh
 from patternsieve.core.refinement.model import Cover
@@ -53,7 +53,7 @@ _DRAFTS_BY_PLAN = {  # each draft's (items, rows)
 _REGIONS = np.array([(_DRAFTS_BY_PLAN[plan] + [(0, 0)] * DRAFTS)[:DRAFTS] for plan in Plan])
 
 
-@kernel(_nrt=False)
+@lean_kernel
 def try_moves(
     columns: Columns, cover: Cover, window: Window, moves: Counts, gains: NDArray[np.float64]
 ) -> None:
@@ -91,7 +91,7 @@ def try_moves(
         gains[move] = before - window_length(window)
 
 
-@subroutine(_nrt=False)
+@lean_subroutine
 def _start_drafts(window: Window, plan: int, a: int, b: int) -> bool:
     """Replace the parts by the plan's drafts. Return False if there is nothing to split or join."""
     state, rows, members = window.state[0], window.rows, window.members

@@ -7,7 +7,7 @@ from numpy.typing import NDArray
 from scipy import sparse
 
 from patternsieve.core.kernels.crew import Crew
-from patternsieve.core.kernels.jit import kernel
+from patternsieve.core.kernels.jit import lean_kernel
 from patternsieve.core.refinement.columns import Counts, Positions
 from patternsieve.core.refinement.lengths import surprise
 from patternsieve.core.refinement.sketches import similar_columns
@@ -79,7 +79,7 @@ def _by_counting(
     return found
 
 
-@kernel(_nrt=False)
+@lean_kernel
 def _count(
     columns: Lists,
     rows: Lists,

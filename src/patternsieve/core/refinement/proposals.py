@@ -10,7 +10,7 @@ from scipy import sparse
 from patternsieve.core.data.stacking import stack_columns
 from patternsieve.core.kernels.bits import ONE, Words, lowest_bit
 from patternsieve.core.kernels.crew import Crew
-from patternsieve.core.kernels.jit import kernel
+from patternsieve.core.kernels.jit import lean_kernel
 from patternsieve.core.refinement.columns import Columns, Positions
 from patternsieve.core.refinement.model import Cover, Model
 from patternsieve.core.refinement.moves import NOTHING, Plan
@@ -85,7 +85,7 @@ def _rows_of_parts(model: Model) -> sparse.csc_array:
     return sparse.csc_array((np.ones(len(rows), bool), rows, starts), shape)
 
 
-@kernel(_nrt=False)
+@lean_kernel
 def _list_uncovered(
     columns: Columns, cover: Cover, first: int, last: int, covered: Words, rows: Positions
 ) -> None:

@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 from scipy import sparse
 
 from patternsieve.core.kernels.crew import Crew
-from patternsieve.core.kernels.jit import kernel
+from patternsieve.core.kernels.jit import lean_kernel
 from patternsieve.core.refinement.columns import Counts, Positions
 from patternsieve.core.refinement.lengths import surprise
 
@@ -57,7 +57,7 @@ def similar_columns(
     return neighbours, bits
 
 
-@kernel(_nrt=False)
+@lean_kernel
 def _sketch(starts: Positions, rows: Positions, n_rows: int, sketches: Bytes) -> None:
     for column in range(len(sketches)):
         at, end = np.int64(starts[column]), starts[column + 1]
@@ -68,7 +68,7 @@ def _sketch(starts: Positions, rows: Positions, n_rows: int, sketches: Bytes) ->
             sketches[column, offset] = row & 255
 
 
-@kernel(_nrt=False)
+@lean_kernel
 def _compare_neighbours(sketches: Bytes, order: Counts, best: Counts) -> None:
     for place in range(1, len(order)):
         column, neighbour = order[place], order[place - 1]
@@ -79,7 +79,7 @@ def _compare_neighbours(sketches: Bytes, order: Counts, best: Counts) -> None:
             best[column] = max(best[column], agreement << 32 | neighbour)
 
 
-@kernel(_nrt=False)
+@lean_kernel
 def _weigh(
     starts: Positions,
     rows: Positions,

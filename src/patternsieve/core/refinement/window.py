@@ -10,7 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from patternsieve.core.kernels.bits import Words, popcount
-from patternsieve.core.kernels.jit import subroutine
+from patternsieve.core.kernels.jit import inlined, lean_subroutine
 from patternsieve.core.refinement.columns import FULL_SHARE, Columns, Positions
 from patternsieve.core.refinement.lengths import entropy, pattern_length
 from patternsieve.core.refinement.model import Change, Cover, Pattern
@@ -90,7 +90,7 @@ def read_change(window: Window, removed: list[int], next_number: int) -> Change:
     return Change([number for number in removed if number >= 0], added, items, covered)
 
 
-@subroutine(_nrt=False)
+@lean_subroutine
 def open_window(
     columns: Columns, cover: Cover, window: Window, items: Positions, first: int, second: int
 ) -> None:
@@ -123,7 +123,7 @@ def open_window(
         window.slots[slot].other_zeros -= zeros
 
 
-@subroutine(_nrt=False)
+@lean_subroutine
 def _choose_words(
     columns: Columns, cover: Cover, window: Window, items: Positions, first: int, second: int
 ) -> None:
@@ -157,7 +157,7 @@ def _choose_words(
             _admit(window, cover.words[cover.row_spans[pattern, 0] : cover.row_spans[pattern, 1]])
 
 
-@subroutine(_nrt=False, forceinline=True)
+@inlined
 def _admit(window: Window, words: Positions) -> None:
     state = window.state[0]
     for word in words:
@@ -167,7 +167,7 @@ def _admit(window: Window, words: Positions) -> None:
             state.n_words += 1
 
 
-@subroutine(_nrt=False)
+@lean_subroutine
 def add_slot(columns: Columns, cover: Cover, window: Window, item: int) -> int:
     state = window.state[0]
     slot = window.slot_of[item] = state.n_slots
@@ -182,7 +182,7 @@ def add_slot(columns: Columns, cover: Cover, window: Window, item: int) -> int:
     return slot
 
 
-@subroutine(_nrt=False)
+@lean_subroutine
 def load(
     columns: Columns, cover: Cover, window: Window, slot: int, first: int, second: int
 ) -> None:
@@ -218,7 +218,7 @@ def load(
         others[place] = differs
 
 
-@subroutine(_nrt=False, forceinline=True)
+@inlined
 def _unpack(window: Window, words: Positions, bits: Words, target: Words) -> None:
     n_words = window.state[0].n_words
     if len(words) < len(window.words):
@@ -232,7 +232,7 @@ def _unpack(window: Window, words: Positions, bits: Words, target: Words) -> Non
             target[place] |= bits[place]
 
 
-@subroutine(_nrt=False, forceinline=True)
+@inlined
 def _drafted_cells(window: Window, slot: int) -> tuple[int, int]:
     """The slot's cells that only drafts cover, and the zeros among them."""
     in_0 = ALL_ROWS if window.members[0, slot] else NO_ROWS
@@ -249,7 +249,7 @@ def _drafted_cells(window: Window, slot: int) -> tuple[int, int]:
     return cells, zeros
 
 
-@subroutine(_nrt=False)
+@lean_subroutine
 def recount(window: Window, slot: int) -> None:
     """Bring the counts up to date after a change to the drafts at this slot."""
     state, counts = window.state[0], window.slots[slot]
@@ -259,7 +259,7 @@ def recount(window: Window, slot: int) -> None:
     counts.cells, counts.zeros = counts.other_cells + cells, counts.other_zeros + zeros
 
 
-@subroutine(_nrt=False, forceinline=True)
+@inlined
 def count_both(window: Window, first: Words, second: Words) -> int:
     count = 0
     for place in range(window.state[0].n_words):
@@ -267,12 +267,12 @@ def count_both(window: Window, first: Words, second: Words) -> int:
     return count
 
 
-@subroutine(_nrt=False, forceinline=True)
+@inlined
 def usage_of(window: Window, draft: int) -> int:
     return count_both(window, window.rows[draft], window.rows[draft])
 
 
-@subroutine(_nrt=False, forceinline=True)
+@inlined
 def size_of(window: Window, draft: int) -> int:
     size = 0
     for slot in range(window.state[0].n_slots):
@@ -280,14 +280,14 @@ def size_of(window: Window, draft: int) -> int:
     return size
 
 
-@subroutine(_nrt=False, forceinline=True)
+@inlined
 def uncovered_length(window: Window, slot: int) -> float:
     counts = window.slots[slot]
     ones = counts.frequency - counts.cells + counts.zeros
     return entropy(ones, window.state[0].n_rows - counts.cells)
 
 
-@subroutine(_nrt=False)
+@lean_subroutine
 def window_length(window: Window) -> float:
     """The description length, up to a constant that holds while the window is open."""
     state = window.state[0]

@@ -7,6 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy.special import ndtri_exp
 
+from patternsieve.core.kernels.jit import inlined, lean_subroutine
 from patternsieve.core.significance.fisher import TIE, Floats, least_log_p
 from patternsieve.core.significance.lists import Indices
 from patternsieve.core.significance.sample import Sample, new_sample
@@ -17,7 +18,6 @@ from patternsieve.core.significance.tables import (
     hypergeometric_variance,
     total_of,
 )
-from patternsieve.core.significance.vectors import inlined, lean_subroutine
 
 _USUALLY_ENOUGH = 64  # rows: if so few are within reach, the others need no look
 

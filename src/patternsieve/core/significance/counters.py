@@ -10,14 +10,13 @@ import numpy as np
 from numpy.typing import NDArray
 
 from patternsieve.core.kernels.bits import ONE, Words
+from patternsieve.core.kernels.jit import inlined, lean_subroutine
 from patternsieve.core.significance.lists import Indices
 from patternsieve.core.significance.vectors import (
     WORDS,
     Vector,
     aligned_zeros,
     any_bit,
-    inlined,
-    lean_subroutine,
     load,
     majority,
     repeated,

@@ -10,8 +10,8 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from patternsieve.core.kernels.jit import inlined, lean_subroutine
 from patternsieve.core.significance.sample import Sample
-from patternsieve.core.significance.vectors import inlined, lean_subroutine
 
 TIE = 1e-7  # log-probabilities this close are equal
 Floats = NDArray[np.float64]

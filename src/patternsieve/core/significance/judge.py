@@ -9,6 +9,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from patternsieve.core.kernels.jit import inlined, lean_kernel
 from patternsieve.core.significance.lists import Indices, Lists
 from patternsieve.core.significance.sample import Sample
 from patternsieve.core.significance.tables import (
@@ -24,7 +25,6 @@ from patternsieve.core.significance.tables import (
     new_calculator,
     tabulate,
 )
-from patternsieve.core.significance.vectors import inlined, lean_kernel
 
 Flags = NDArray[np.bool_]
 

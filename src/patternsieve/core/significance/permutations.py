@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 
 from patternsieve.core.kernels.bits import ONE, Words
 from patternsieve.core.kernels.draws import random_word
+from patternsieve.core.kernels.jit import inlined, lean_kernel
 from patternsieve.core.significance.counters import (
     Counters,
     PermutedLabels,
@@ -21,15 +22,7 @@ from patternsieve.core.significance.counters import (
 from patternsieve.core.significance.lists import Indices, Lists, starts_of
 from patternsieve.core.significance.sample import Sample
 from patternsieve.core.significance.search import Search
-from patternsieve.core.significance.vectors import (
-    LANES,
-    WORDS,
-    aligned_zeros,
-    inlined,
-    lean_kernel,
-    load,
-    store,
-)
+from patternsieve.core.significance.vectors import LANES, WORDS, aligned_zeros, load, store
 
 BLOCK_BYTES = 256 * 2**20
 _MAX_BLOCK_CHUNKS = 128  # longer planes would push the counters out of the cache

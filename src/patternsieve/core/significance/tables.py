@@ -6,10 +6,10 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from patternsieve.core.kernels.jit import inlined, lean_kernel, lean_subroutine
 from patternsieve.core.significance.fisher import Floats, fisher_log_p, log_probability
 from patternsieve.core.significance.lists import Indices, Lists
 from patternsieve.core.significance.sample import Sample
-from patternsieve.core.significance.vectors import inlined, lean_kernel, lean_subroutine
 
 TABLE = np.dtype(
     [

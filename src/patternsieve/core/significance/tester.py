@@ -13,6 +13,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from patternsieve.core.kernels.bits import ONE, Words, lowest_bit
+from patternsieve.core.kernels.jit import inlined, lean_kernel
 from patternsieve.core.significance.counters import (
     Chunks,
     Counters,
@@ -27,7 +28,7 @@ from patternsieve.core.significance.fisher import Floats, fewest_of_one_class, l
 from patternsieve.core.significance.lists import Indices, Lists
 from patternsieve.core.significance.sample import Sample
 from patternsieve.core.significance.tables import Calculator, Tables, log_p
-from patternsieve.core.significance.vectors import LANES, WORDS, aligned_zeros, inlined, lean_kernel
+from patternsieve.core.significance.vectors import LANES, WORDS, aligned_zeros
 
 _N_COUNTERS = 32  # the ancestors whose counts are kept
 _INTERVALS = np.dtype(

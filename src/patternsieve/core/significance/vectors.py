@@ -14,17 +14,10 @@ from numba.core import cgutils
 from numba.extending import intrinsic, models, overload, register_model
 
 from patternsieve.core.kernels.bits import Words
-from patternsieve.core.kernels.jit import kernel, subroutine
 
 WORDS = 8
 LANES = 64 * WORDS
 Vector = Any
-
-# These cannot allocate, and so count no references: an atomic operation per array and call,
-# for which threads would contend.
-lean_kernel = kernel(_nrt=False)
-lean_subroutine = subroutine(_nrt=False)
-inlined = subroutine(_nrt=False, forceinline=True)
 
 _BITS = ir.VectorType(ir.IntType(64), WORDS)
 

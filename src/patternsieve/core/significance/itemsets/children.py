@@ -10,11 +10,10 @@ from typing import Any
 import numpy as np
 
 from patternsieve.core.kernels.bits import ONE, Words, lowest_bit, popcount
-from patternsieve.core.kernels.jit import subroutine
+from patternsieve.core.kernels.jit import inlined, lean_subroutine, subroutine
 from patternsieve.core.significance.bound import Bound
 from patternsieve.core.significance.itemsets.tree import Database, Tree
 from patternsieve.core.significance.lists import Indices
-from patternsieve.core.significance.vectors import inlined, lean_subroutine
 
 BUILT, SKIPPED, NO_ROOM = range(3)
 _SPARSE_WORDS_PER_ONE = 4  # bitsets that would take more than this give way to lists

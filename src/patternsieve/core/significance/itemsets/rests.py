@@ -11,10 +11,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from patternsieve.core.kernels.bits import ONE, Words, lowest_bit, set_bit, word_count
+from patternsieve.core.kernels.jit import inlined, lean_kernel
 from patternsieve.core.significance.judge import Flags, Judge, matters
 from patternsieve.core.significance.lists import Indices, Lists, take
 from patternsieve.core.significance.tables import TABLE, Tables, fill_table
-from patternsieve.core.significance.vectors import inlined, lean_kernel
 
 _WORDS_PER_SLICE = 2**20  # itemsets × words in a bitset: bounds the memory for items' bitsets
 

@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from patternsieve.core.kernels.jit import inlined, lean_kernel
 from patternsieve.core.significance.bound import Bound, within_reach
 from patternsieve.core.significance.itemsets.children import (
     BUILT,
@@ -15,7 +16,6 @@ from patternsieve.core.significance.itemsets.children import (
 from patternsieve.core.significance.itemsets.tree import Database, Tree
 from patternsieve.core.significance.lists import Indices
 from patternsieve.core.significance.space import Batch
-from patternsieve.core.significance.vectors import inlined, lean_kernel
 
 FINISHED = -1  # as the cursor's depth
 _MAX_WORK = 2**26  # words and cells read before returning to Python

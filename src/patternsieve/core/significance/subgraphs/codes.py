@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from patternsieve.core.kernels.jit import kernel, subroutine
+from patternsieve.core.kernels.jit import inlined, lean_kernel, lean_subroutine
 from patternsieve.core.significance.lists import Indices, Lists
 from patternsieve.core.significance.subgraphs.arcs import Arcs
 
@@ -39,12 +39,12 @@ def new_shape() -> Shape:
     return Shape(degrees, *np.empty((2, MAX_NODES, MAX_NODES + 1), np.int32), *by_node)
 
 
-@subroutine(_nrt=False)
+@lean_subroutine
 def forward_key(source: int, kind: int, kind_bits: int) -> int:
     return (LAST_PLACE - source) << kind_bits | kind
 
 
-@subroutine(_nrt=False)
+@lean_subroutine
 def backward_key(target: int, kind: int, kind_bits: int) -> int:
     return target << kind_bits | kind
 
@@ -58,10 +58,10 @@ def edge_of(key: int, n_nodes: int, kind_bits: int) -> tuple[int, int, int]:
     return LAST_PLACE - place, n_nodes, kind
 
 
-compiled_edge_of = subroutine(edge_of, _nrt=False)
+compiled_edge_of = lean_subroutine(edge_of)
 
 
-@subroutine(_nrt=False)
+@lean_subroutine
 def draw_shape(arcs: Arcs, shape: Shape, code: Indices, left_out: int) -> int:
     """Set the shape to the code's pattern without edge `left_out`, and count the nodes."""
     n_nodes = 1
@@ -81,7 +81,7 @@ def draw_shape(arcs: Arcs, shape: Shape, code: Indices, left_out: int) -> int:
     return n_nodes
 
 
-@subroutine(_nrt=False)
+@lean_subroutine
 def search_codes(shape: Shape, n_nodes: int, kind_bits: int, least: Indices, check: bool) -> bool:
     """Go through the shape's traversals, dropping each once its code is greater than `least`.
 
@@ -137,7 +137,7 @@ def search_codes(shape: Shape, n_nodes: int, kind_bits: int, least: Indices, che
     return True
 
 
-@subroutine(_nrt=False, forceinline=True)
+@inlined
 def _has_earlier_twin(shape: Shape, tail: int, neighbour: int) -> bool:
     """Whether a leaf just like this one was tried before it, which gave the same codes."""
     for earlier in range(neighbour):
@@ -148,7 +148,7 @@ def _has_earlier_twin(shape: Shape, tail: int, neighbour: int) -> bool:
     return False
 
 
-@subroutine(_nrt=False, forceinline=True)
+@inlined
 def _add_backward_keys(shape: Shape, node: int, parent: int, kind_bits: int) -> int:
     """Put the node's backward edges, in order, after its forward edge; count all the keys."""
     n_keys = 1
@@ -165,7 +165,7 @@ def _add_backward_keys(shape: Shape, node: int, parent: int, kind_bits: int) -> 
     return n_keys
 
 
-@subroutine(_nrt=False, forceinline=True)
+@inlined
 def _is_surrounded(shape: Shape, node: int) -> bool:
     for neighbour in range(shape.degrees[node]):
         if shape.number_of[shape.heads[node, neighbour]] < 0:
@@ -173,7 +173,7 @@ def _is_surrounded(shape: Shape, node: int) -> bool:
     return True
 
 
-@kernel(_nrt=False)
+@lean_kernel
 def write_rests(arcs: Arcs, shape: Shape, codes: Lists, rests: Lists, owners: Indices) -> int:
     """Write the canonical code of each pattern less each edge that it can lose and stay whole."""
     n_rests = 0

@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from patternsieve.core.kernels.jit import subroutine
+from patternsieve.core.kernels.jit import inlined, lean_subroutine
 from patternsieve.core.significance.lists import Indices
 from patternsieve.core.significance.subgraphs.arcs import Arcs, Positions
 from patternsieve.core.significance.subgraphs.codes import backward_key, forward_key
@@ -53,7 +53,7 @@ class Matcher(NamedTuple):
     stamps: NDArray[np.int64]  # by key: when it was last hit
 
 
-@subroutine(_nrt=False)
+@lean_subroutine
 def match(arcs: Arcs, matcher: Matcher, budget: int) -> int:
     """Go on with the visit until it is done, out of room or over budget; return what is left."""
     visit, embeddings, image = matcher.visit[0], matcher.embeddings, matcher.image
@@ -106,12 +106,12 @@ def match(arcs: Arcs, matcher: Matcher, budget: int) -> int:
     return budget
 
 
-@subroutine(_nrt=False)
+@lean_subroutine
 def hits_per_graph(arcs: Arcs, n_parent_nodes: int) -> int:
     return 2 * (n_parent_nodes + 1) * len(arcs.reverse)
 
 
-@subroutine(_nrt=False, forceinline=True)
+@inlined
 def _load(matcher: Matcher, embedding: int, n_nodes: int) -> None:
     """Spell out an embedding, back to where it agrees with the one before."""
     node = n_nodes - 1
@@ -124,13 +124,13 @@ def _load(matcher: Matcher, embedding: int, n_nodes: int) -> None:
         node -= 1
 
 
-@subroutine(_nrt=False, forceinline=True)
+@inlined
 def _is_used(matcher: Matcher, node: np.uint32, n_nodes: int) -> bool:
     preimage = matcher.preimage[node]
     return (matcher.image[preimage] == node) & (preimage < n_nodes)
 
 
-@subroutine(_nrt=False, forceinline=True)
+@inlined
 def _scan_newest(arcs: Arcs, matcher: Matcher, tail: np.uint32, graph: int) -> int:
     visit = matcher.visit[0]
     newest = max(visit.source, visit.target)
@@ -147,7 +147,7 @@ def _scan_newest(arcs: Arcs, matcher: Matcher, tail: np.uint32, graph: int) -> i
     return len(arcs.heads[arcs.starts[tail] : arcs.starts[tail + 1]])
 
 
-@subroutine(_nrt=False, forceinline=True)
+@inlined
 def _scan_older(arcs: Arcs, matcher: Matcher, taken: int, graph: int) -> None:
     visit = matcher.visit[0]
     for index in range(visit.n_sources):
@@ -161,7 +161,7 @@ def _scan_older(arcs: Arcs, matcher: Matcher, taken: int, graph: int) -> None:
                 _hit(matcher, forward_key(source, kind, arcs.kind_bits), graph)
 
 
-@subroutine(_nrt=False, forceinline=True)
+@inlined
 def _hit(matcher: Matcher, key: int, graph: int) -> None:
     visit = matcher.visit[0]
     if matcher.stamps[np.uint32(key)] != visit.stamp:

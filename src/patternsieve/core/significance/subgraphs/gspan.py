@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from patternsieve.core.kernels.jit import kernel, subroutine
+from patternsieve.core.kernels.jit import inlined, lean_kernel, lean_subroutine
 from patternsieve.core.significance.bound import Bound, within_reach
 from patternsieve.core.significance.lists import Indices
 from patternsieve.core.significance.space import Batch
@@ -50,7 +50,7 @@ class Search(NamedTuple):
     max_size: int
 
 
-@kernel(_nrt=False)
+@lean_kernel
 def advance(
     arcs: Arcs, search: Search, matcher: Matcher, shape: Shape, bound: Bound, batch: Batch
 ) -> int:
@@ -100,7 +100,7 @@ def advance(
     return PAUSED
 
 
-@subroutine(_nrt=False, forceinline=True)
+@inlined
 def _has_room(batch: Batch, n_patterns: int, n_graphs: int, max_size: int) -> bool:
     return (
         n_patterns < len(batch.sizes)
@@ -109,7 +109,7 @@ def _has_room(batch: Batch, n_patterns: int, n_graphs: int, max_size: int) -> bo
     )
 
 
-@subroutine(_nrt=False)
+@lean_subroutine
 def _hand_out(search: Search, batch: Batch, rows: Indices) -> None:
     index, size = search.cursor[0].n_patterns, search.cursor[0].size
     search.cursor[0].n_patterns += 1
@@ -124,7 +124,7 @@ def _hand_out(search: Search, batch: Batch, rows: Indices) -> None:
     search.levels[size].batch_index = index
 
 
-@subroutine(_nrt=False)
+@lean_subroutine
 def _begin_visit(arcs: Arcs, search: Search, matcher: Matcher, rows: Indices) -> None:
     cursor, visit, size = search.cursor[0], matcher.visit[0], search.cursor[0].size
     n_nodes, key = search.levels[size - 1].n_nodes, search.code[size - 1]
@@ -172,7 +172,7 @@ def _begin_visit(arcs: Arcs, search: Search, matcher: Matcher, rows: Indices) ->
         ancestor = search.parent_of[ancestor]
 
 
-@subroutine(_nrt=False)
+@lean_subroutine
 def _queue_children(
     arcs: Arcs, search: Search, matcher: Matcher, min_support: int, first_row: int
 ) -> None:

@@ -53,6 +53,7 @@ significance:
   alpha: 0.05
   n_permutations: 500
   replicates: 2
+  limits: {}
   max_size: {graphs-simulated: 5}
 
 error_rate:

@@ -1,6 +1,6 @@
 # The real sets that fit a laptop, downloaded or taken from `mirror`.
 scale: laptop
-limits: {seconds: 40, memory_mb: 6000}
+limits: {seconds: 150, memory_mb: 6000}
 
 sweeps:
   patterns:
@@ -28,10 +28,11 @@ real:
 cases: {blocks: dna, baskets: groceries, genomes: genomes-APOE}
 
 significance:
-  itemsets: [tic-tac-toe, mushroom-labelled, inetads, breast-cancer]
+  itemsets: [tic-tac-toe, mushroom-labelled, inetads]
   subgraphs: [MUTAG, PTC_MR, ENZYMES]
   n_permutations: 10000
   replicates: 2
+  limits: {seconds: 70} # FastWY takes hours on most of these
   max_size: {MUTAG: 10, PTC_MR: 10, ENZYMES: 5}
 
 error_rate:

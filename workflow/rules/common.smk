@@ -113,7 +113,8 @@ def testing_trial(wildcards, replicates=None):
     settings = {key: section[key] for key in ("alpha", "n_permutations")}
     # The run's own limit applies instead of the estimator's.
     settings |= {"max_size": section["max_size"].get(dataset), "time_limit": None}
-    return trial(correction, settings, replicates or section["replicates"])
+    job = trial(correction, settings, replicates or section["replicates"])
+    return job | {"limits": config["limits"] | section["limits"]}
 
 
 def error_rate_trial(wildcards):

@@ -130,7 +130,7 @@ properties:
 
   figures: {type: array, items: *figure}
   threads: *count
-  limits:
+  limits: &limits
     type: object
     additionalProperties: false
     properties: {seconds: *limit, memory_mb: *limit}
@@ -165,6 +165,7 @@ properties:
       alpha: *alpha
       n_permutations: *count
       replicates: *count
+      limits: *limits
       max_size: {type: object, additionalProperties: *optional_count}
   error_rate:
     type: object

@@ -41,6 +41,22 @@ def test_arrays_are_matched_by_position(shop):
         shop.transform(np.ones((2, 3)))
 
 
+@pytest.mark.parametrize("form", [np.array, np.ndarray.tolist])
+def test_a_matrix_is_matched_by_position_whatever_the_items_are_called(form):
+    matrix = np.repeat(np.kron(np.eye(3, dtype=int), [1, 1, 1]), [30, 20, 10], axis=0)
+    frame = pd.DataFrame(matrix, columns=range(101, 110))
+    model = Search(n_jobs=1).fit(frame)
+    assert model.transform(form(matrix)).sum(axis=0).tolist() == [30, 20, 10]
+    assert model.pattern_rows(form(matrix)).equals(model.pattern_rows(frame))
+    with pytest.raises(InputError, match="4 columns, but fit saw 9"):
+        model.transform(form(matrix[:, :4]))
+
+
+def test_one_basket_of_the_items_0_and_1_is_no_matrix():
+    model = Search(n_jobs=1).fit([[0, 1]] * 30 + [[2], [3]] * 25)
+    assert model.transform([[0, 1]]).toarray().tolist() == [[1]]
+
+
 def test_numbers_in_place_of_names_are_refused(shop):
     with pytest.raises(InputError, match="shares no item"):
         shop.transform([[3, 4], [5]])

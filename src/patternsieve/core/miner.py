@@ -10,7 +10,7 @@ from sklearn.base import BaseEstimator, TransformerMixin
 from sklearn.utils.validation import check_is_fitted
 
 from patternsieve.core.data.stacking import stack_columns
-from patternsieve.core.data.transactions import Transactions, as_transactions
+from patternsieve.core.data.transactions import Transactions, _is_nested_matrix, as_transactions
 from patternsieve.core.errors import InputError
 from patternsieve.core.refinement.assignment import Assignment, assign, replay
 from patternsieve.core.refinement.columns import columns_of
@@ -85,9 +85,13 @@ class PatternMiner(TransformerMixin, BaseEstimator):
         Items are matched by name, and those that `fit` never saw are ignored. The columns of an
         array, which have no names, are matched by position.
         """
-        assignment = self._assign(self._align(data)[0])
+        assignment = self._assign(self.align(data))
         rows = [assignment.pattern(index).rows() for index in self._ranking]
         return stack_columns(rows, assignment.model.columns.n_rows).tocsr()
+
+    def align(self, data: Any) -> Transactions:
+        """The data in the columns that `fit` saw, matched as `transform` matches them."""
+        return self._align(data)[0]
 
     def get_feature_names_out(self, input_features: Any = None) -> NDArray[np.object_]:
         check_is_fitted(self)
@@ -96,7 +100,7 @@ class PatternMiner(TransformerMixin, BaseEstimator):
 
     def pattern_rows(self, data: Any) -> pd.DataFrame:
         """One line per use of a pattern: its position in `patterns_`, and the row's name."""
-        aligned = self._align(data)[0]
+        aligned = self.align(data)
         patterns, rows = self.transform(aligned).T.tocsr().nonzero()
         return pd.DataFrame({"pattern": patterns, "row": aligned.rows[rows]})
 
@@ -114,15 +118,22 @@ class PatternMiner(TransformerMixin, BaseEstimator):
         return replay(columns_of(aligned), self._itemsets, self._steps)
 
     def _align(self, given: Any) -> tuple[Transactions, int]:
-        """The data in the columns that `fit` saw, and the number of ones that it had before."""
+        """The aligned data, and the number of ones that it had before."""
         check_is_fitted(self)
         data = as_transactions(given)
         is_array = sparse.issparse(given) or (isinstance(given, np.ndarray) and given.ndim == 2)
+        if isinstance(given, list) and _is_nested_matrix(given):
+            # [0, 1] may also be a basket of the items 0 and 1.
+            repeats = any(len(set(row)) < len(row) for row in given)
+            is_array = repeats or data.shape[1] == self.n_features_in_
+            data = data if is_array else Transactions.from_baskets(given)
         if is_array and data.shape[1] != self.n_features_in_:
             raise InputError(
                 f"the array has {data.shape[1]} columns, but fit saw {self.n_features_in_}"
             )
-        if is_array or data.items == self.items_:
+        if is_array:
+            return Transactions(data.matrix, self.items_), data.matrix.nnz
+        if data.items == self.items_:
             return data, data.matrix.nnz
         column_of = {item: column for column, item in enumerate(self.items_)}
         known = [position for position, item in enumerate(data.items) if item in column_of]

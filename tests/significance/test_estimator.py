@@ -120,6 +120,17 @@ def test_labels_and_covariates_are_joined_by_name():
     assert (repr(test.classes_), test.n_unlabelled_) == ("(0, 1)", 1)
 
 
+def test_dictionaries_keep_their_row_names():
+    site = pd.Series(SITE, NAMED.rows)[::-1]
+    labels = pd.Series(LABELS, NAMED.rows)[::-1].to_dict()
+    assert_same(fit(NAMED, labels, {"site": site}), fit(covariates=SITE))
+
+
+def test_numbers_beside_text_in_an_array_are_still_grouped():
+    table = pd.DataFrame({"site": SITE, "age": np.arange(600) % 61})
+    assert_same(fit(covariates=table.to_numpy()), fit(covariates=table))
+
+
 def test_strata_are_crossed_and_silent_ones_reported(caplog):
     sex = np.where(np.arange(600) < 30, LABELS + 3, np.arange(600) % 2)
     with caplog.at_level(logging.WARNING):
@@ -142,6 +153,21 @@ def test_a_miners_patterns():
     assert test.patterns_["pattern"].tolist() == [("item6", "item7", "item8")]
     assert_same(fit(data.to_numpy(), labels, patterns=model, n_permutations=199), test)
     assert fit(data.drop(columns="item6"), labels, patterns=model).n_visited_ >= 4
+
+
+def test_a_miners_items_are_matched_as_transform_matches_them():
+    data = np.repeat(DATA[:, :2], 4, axis=1)
+    frame = pd.DataFrame(data, columns=[0, 1, 6, 7, 4, 5, 2, 3])
+    model = Search(n_jobs=1).fit(frame)
+    test = fit(frame, patterns=model)
+    assert test.patterns_["improves"].tolist() == [True]
+    assert_same(fit(data, patterns=model), test)
+    assert_same(fit((frame.columns[row] for row in data), patterns=model), test)
+
+
+def test_a_miner_without_patterns_leaves_nothing_to_test():
+    model = Search(n_jobs=1).fit(DATA[:, :5])
+    assert "the miner has no pattern" in fit(DATA[:, :5], patterns=model).note_
 
 
 @pytest.mark.parametrize("correction", ["westfall-young", "fastwy", "tarone"])

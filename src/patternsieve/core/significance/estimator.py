@@ -122,7 +122,7 @@ class WestfallYoung(BaseEstimator):
         self.classes_ = problem.classes
         self.class_counts_ = (sample.n_rows - sample.n_positive, sample.n_positive)
         self.n_unlabelled_, self.strata_ = problem.n_unlabelled, problem.strata
-        self.note_ = "" if n_significant else self._why_none()
+        self.note_ = "" if n_significant else self._why_none(mined=patterns is not None)
         return self
 
     def _check_settings(self) -> None:
@@ -157,7 +157,10 @@ class WestfallYoung(BaseEstimator):
             return f"lower max_size from {self.max_size}"
         return "use fewer permutations"
 
-    def _why_none(self) -> str:
+    def _why_none(self, mined: bool) -> str:
+        if mined and not self.n_visited_:
+            within = "" if self.max_size is None else " within max_size"
+            return f"There is nothing to test: the miner has no pattern{within} that a row uses."
         if not self.n_visited_ or self.n_testable_ == 0 or self.threshold_ == 1:
             return (
                 "No pattern could be significant under any labelling: with classes of "

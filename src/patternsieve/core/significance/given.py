@@ -17,7 +17,10 @@ _BATCH_CELLS = 2**20
 
 
 class GivenSpace:
-    """A pattern's rows are its column of `uses`; its code is its position."""
+    """A pattern's rows are its column of `uses`; its code is its position.
+
+    `data` has a column for each item of the patterns.
+    """
 
     merges_equals = False
 
@@ -31,11 +34,9 @@ class GivenSpace:
         self._patterns, self._rows = patterns, lists_of(uses.tocsc())
         self._sizes = np.array([len(pattern) for pattern in patterns], np.int32)
         column_of = {item: column for column, item in enumerate(data.items)}
-        absent = len(column_of)  # an empty column, for items that the miner saw in other data
-        columns = [column_of.get(item, absent) for pattern in patterns for item in pattern]
+        columns = [column_of[item] for pattern in patterns for item in pattern]
         self._items = Lists(starts_of(self._sizes), np.array(columns, np.int32))
-        starts, rows = lists_of(data.matrix.tocsc())
-        self._rows_by_item = Lists(np.append(starts, starts[-1]), rows)
+        self._rows_by_item = lists_of(data.matrix.tocsc())
         occurs = np.diff(self._rows.starts) > 0
         self._tested = np.flatnonzero(occurs & (self._sizes <= (max_size or np.inf)))
 

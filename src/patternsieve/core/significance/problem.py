@@ -1,14 +1,14 @@
 """Check a user's data, labels and covariates, and join them into what a search needs."""
 
 import logging
-from collections.abc import Hashable
+from collections.abc import Hashable, Iterator, Mapping
 from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
 
 from patternsieve.core.data.graphs import Graphs
-from patternsieve.core.data.transactions import Transactions, as_transactions
+from patternsieve.core.data.transactions import as_transactions
 from patternsieve.core.errors import InputError
 from patternsieve.core.significance.covariates import stratify
 from patternsieve.core.significance.given import GivenSpace
@@ -30,6 +30,7 @@ class Problem(NamedTuple):
 
 
 def pose(given: Any, labels: Any, covariates: Any, model: Any, max_size: int | None) -> Problem:
+    given = list(given) if isinstance(given, Iterator) else given  # a miner reads it again
     data = given if isinstance(given, Graphs) else as_transactions(given)
     if labels is None and isinstance(data, Graphs):
         labels = data.labels
@@ -52,11 +53,11 @@ def pose(given: Any, labels: Any, covariates: Any, model: Any, max_size: int | N
     classes, positive = _two_classes(labels.iloc[:, 0][known])
     strata = report = row_of = None
     if covariates is not None and covariates.shape[1]:
-        strata, names = stratify(covariates[known])
+        strata, names = stratify(covariates[known].infer_objects())
         report = _report_strata(strata, names, positive)
     space: PatternSpace
     if model is not None:
-        space = _given_space(model, given, data, known, max_size)
+        space = _given_space(model, given, known, max_size)
     elif isinstance(data, Graphs):
         from patternsieve.core.significance.subgraphs.space import SubgraphSpace
 
@@ -67,23 +68,24 @@ def pose(given: Any, labels: Any, covariates: Any, model: Any, max_size: int | N
     return Problem(space, new_sample(positive, strata, row_of), classes, n_unlabelled, report)
 
 
-def _given_space(
-    model: Any, given: Any, data: Transactions | Graphs, known: Flags, max_size: int | None
-) -> GivenSpace:
-    if isinstance(data, Graphs):
+def _given_space(model: Any, given: Any, known: Flags, max_size: int | None) -> GivenSpace:
+    if isinstance(given, Graphs):
         raise InputError("a miner's patterns are itemsets, and cannot be tested on graphs")
     if not hasattr(model, "items_"):
         raise InputError("patterns must be a fitted miner, such as BinaPs().fit(data)")
-    uses = model.transform(given)[known]
-    if data.items == list(range(len(model.items_))) and set(data.items) != set(model.items_):
-        data = Transactions(data.matrix, model.items_)  # a bare array, matched by position
-    return GivenSpace(model.patterns_["pattern"].to_numpy(), uses, data, max_size)
+    data = model.align(given)[known]
+    return GivenSpace(model.patterns_["pattern"].to_numpy(), model.transform(data), data, max_size)
 
 
 def _by_row(values: Any, name: str, rows: pd.Index, indexed: bool) -> pd.DataFrame:
     """Join by row name where both sides have names, and otherwise go by position."""
     if isinstance(values, str | bytes) or not hasattr(values, "__len__"):
         raise InputError(f"{name} must hold a value for each row, not {values!r}")
+    if isinstance(values, Mapping):
+        if all(map(pd.api.types.is_scalar, values.values())):
+            values = pd.Series(values)  # by row name
+        elif any(isinstance(column, pd.Series) for column in values.values()):
+            values = pd.DataFrame(values)
     table, positions = pd.DataFrame(values), pd.RangeIndex(len(rows))
     if indexed and isinstance(values, pd.Series | pd.DataFrame) and not table.index.equals(rows):
         if not rows.equals(positions) and not table.index.equals(pd.RangeIndex(len(table))):

@@ -3,11 +3,13 @@ import hashlib
 import json
 import subprocess
 import sys
+import threading
 
 import numpy as np
 import pytest
 
 import patternsieve as ps
+from patternsieve import commands
 from patternsieve.cli import main
 
 BREAKFAST, EVENING = ("bread", "butter", "jam"), ("beer", "crisps")
@@ -55,6 +57,29 @@ def test_significant_puts_the_causal_pattern_first(shop, among):
     assert patterns["pattern"][0] == EVENING
     assert patterns["improves"].is_monotonic_decreasing
     assert record["classes"] == ["early", "late"]
+
+
+@pytest.mark.parametrize(
+    ("options", "patience", "advised"),
+    [("", 0, True), ("", 600, False), ("--max-size 1", 0, False), ("--among mined", 0, False)],
+)
+def test_a_slow_search_names_the_remedy_while_it_runs(
+    shop, monkeypatch, caplog, options, patience, advised
+):
+    def timers():
+        return [thread for thread in threading.enumerate() if isinstance(thread, threading.Timer)]
+
+    def slow_search(*arguments, **keywords):
+        for timer in timers():
+            timer.join(0.1 if patience else 60)
+        assert ("set --max-size" in caplog.text) == advised
+        raise KeyboardInterrupt
+
+    monkeypatch.setattr(commands, "_PATIENCE", patience)
+    monkeypatch.setattr(commands.analysis, "find_significant", slow_search)
+    with pytest.raises(SystemExit, match="130"):
+        main(["significant", "shop.csv", "--labels", "labels.txt", *options.split()])
+    assert all(timer.finished.is_set() for timer in timers())  # or the exit would wait for it
 
 
 @pytest.mark.parametrize(

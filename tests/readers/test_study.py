@@ -1,5 +1,7 @@
 """Labels and covariates, and the archive that carries them."""
 
+from pathlib import Path
+
 import numpy as np
 import pandas as pd
 import pytest
@@ -204,6 +206,18 @@ def test_an_archive_holds_graphs(write, tmp_path):
     for part in ("node_starts", "node_labels", "edges", "edge_labels"):
         assert np.array_equal(getattr(again.data, part), getattr(study.data, part))
     assert codes(again) == [1, 0, 1]
+
+
+def test_an_archive_stored_in_format_1_opens_whole():
+    """It holds the simulated `WIDE`, and stands for users' archives: never write it again."""
+    data, labels, covariates = read_study(Path(__file__).parents[1] / "stored/format-1/study.npz")
+    assert (list(data.items), list(data.rows)) == (["a", "b", "c"], ["s1", "s2", "s3", "s4"])
+    assert data.matrix.toarray().tolist() == [[1, 0, 1], [0, 0, 1], [1, 1, 0], [0, 1, 1]]
+    assert data.annotations["genes"].to_dict() == {"a": "SIM1", "b": "SIM2", "c": "SIM1"}
+    assert (labels.name, list(labels.cat.categories)) == ("status", ["control", "case"])
+    assert labels.cat.ordered
+    assert labels.cat.codes.to_dict() == {"s1": 1, "s2": 0, "s3": -1, "s4": 1}
+    assert covariates.to_dict() == {"sex": {"s1": "F", "s2": "M", "s3": "M", "s4": "F"}}
 
 
 def test_an_archive_of_another_version_is_refused(tmp_path, monkeypatch):

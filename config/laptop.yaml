@@ -30,9 +30,9 @@ cases: {blocks: dna, baskets: groceries, genomes: genomes-APOE}
 significance:
   itemsets: [tic-tac-toe, mushroom-labelled, inetads]
   subgraphs: [MUTAG, PTC_MR, ENZYMES]
-  n_permutations: 10000
+  n_permutations: 2000 # few enough for FastWY to finish on some sets
   replicates: 2
-  limits: {seconds: 70} # FastWY takes hours on most of these
+  limits: {seconds: 60}
   max_size: {MUTAG: 10, PTC_MR: 10, ENZYMES: 5}
 
 error_rate:

@@ -24,8 +24,8 @@ BinaPs:
        published: just over an hour, table: runtime_by_patterns, measure: seconds,
        where: {rows: 100000, patterns: 5000},
        incomparable: &hardware the paper's time is from an A100 and another program}
-    - {section: "4.1, Fig. 2b", claim: "Scales better than Asso, Slim and Desc (s)",
-       table: runtime_by_patterns, measure: seconds,
+    - {section: "4.1, Fig. 2b", claim: "Outruns Asso, Slim and Desc (s at 100,000 rows, 100 patterns)",
+       table: runtime_by_patterns, measure: seconds, where: {rows: 100000, patterns: 100},
        incomparable: the paper sets a GPU against other programs on CPUs}
     - {section: "4.1, Fig. 3", claim: "Recovers three patterns in four from 1,000 rows (F1)",
        published: 0.75, table: f1_by_rows, measure: f1, where: {rows: 1000, patterns: 100},

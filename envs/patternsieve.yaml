@@ -10,6 +10,7 @@ dependencies:
       - filelock==4.7.0
       - jinja2==3.1.6
       - jsonschema==4.26.0
+      - llvmlite==0.50.0
       - matplotlib==3.11.2
       - natsort==8.4.0
       - networkx==3.6.1

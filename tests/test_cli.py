@@ -3,14 +3,13 @@ import hashlib
 import json
 import subprocess
 import sys
-import threading
 
 import numpy as np
 import pytest
 
 import patternsieve as ps
-from patternsieve import commands
 from patternsieve.cli import main
+from patternsieve.core.data.simulated_genotypes import simulate_genotypes
 
 BREAKFAST, EVENING = ("bread", "butter", "jam"), ("beer", "crisps")
 
@@ -55,31 +54,30 @@ def test_significant_puts_the_causal_pattern_first(shop, among):
     main(["significant", "shop.csv", "--labels", "labels.txt", "--among", among, "-o", "out.tsv"])
     patterns, record = ps.read_result("out.tsv")
     assert patterns["pattern"][0] == EVENING
-    assert patterns["improves"].is_monotonic_decreasing
+    assert (
+        patterns["improves"] if among == "all" else -patterns["log10_p"]
+    ).is_monotonic_decreasing
     assert record["classes"] == ["early", "late"]
 
 
-@pytest.mark.parametrize(
-    ("options", "patience", "advised"),
-    [("", 0, True), ("", 600, False), ("--max-size 1", 0, False), ("--among mined", 0, False)],
-)
-def test_a_slow_search_names_the_remedy_while_it_runs(
-    shop, monkeypatch, caplog, options, patience, advised
+@pytest.mark.parametrize(("patience", "mentions"), [(0, 1), (600, 0)])
+def test_a_slow_search_names_the_remedy_once_while_it_runs(
+    shop, monkeypatch, caplog, patience, mentions
 ):
-    def timers():
-        return [thread for thread in threading.enumerate() if isinstance(thread, threading.Timer)]
+    monkeypatch.setattr("patternsieve.core.significance.search._PATIENCE_SECONDS", patience)
+    main(["significant", "shop.csv", "--labels", "labels.txt", "-o", "out.tsv"])
+    assert caplog.text.count("set max_size") == mentions
 
-    def slow_search(*arguments, **keywords):
-        for timer in timers():
-            timer.join(0.1 if patience else 60)
-        assert ("set --max-size" in caplog.text) == advised
-        raise KeyboardInterrupt
 
-    monkeypatch.setattr(commands, "_PATIENCE", patience)
-    monkeypatch.setattr(commands.analysis, "find_significant", slow_search)
-    with pytest.raises(SystemExit, match="130"):
-        main(["significant", "shop.csv", "--labels", "labels.txt", *options.split()])
-    assert all(timer.finished.is_set() for timer in timers())  # or the exit would wait for it
+def test_patterns_of_genotypes_come_with_their_genes(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    simulate_genotypes("a.vcf", "a.gtf", n_samples=200, n_variants=200, n_genes=4)
+    main(["mine", "a.vcf", "--genes", "a.gtf", "--coding", "phased", "-o", "out.tsv"])
+    genes = ps.read_vcf("a.vcf", genes="a.gtf", coding="phased").annotations["genes"]
+    patterns = ps.read_result("out.tsv").patterns
+    assert len(patterns) > 0
+    for found in patterns.itertuples():
+        assert set(found.genes) == set(",".join(genes[list(found.pattern)]).split(","))
 
 
 @pytest.mark.parametrize(

@@ -3,14 +3,10 @@
 import logging
 import os
 import sys
-import threading
-from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import suppress
 from dataclasses import fields
 from pathlib import Path
 from typing import Any
-
-from tqdm import tqdm
 
 from patternsieve.core import analysis
 from patternsieve.core.data.options import ReadOptions, spelled
@@ -24,7 +20,6 @@ from patternsieve.core.store import Result, record_path, write_patterns, write_r
 logger = logging.getLogger(__name__)
 
 _READING = {"labels", "positive", "covariates", *(option.name for option in fields(ReadOptions))}
-_PATIENCE = 20.0  # seconds; longer than a first run takes to compile
 
 
 def mine(
@@ -59,31 +54,11 @@ def significant(
     model = None
     if among == "mined":
         shared = {name: settings[name] for name in settings.keys() & {"random_state", "n_jobs"}}
-        model = MINERS["binaps"].build(**shared).fit(_transactions(study.data, file))
-    with _advising_if_slow(model is None and settings.get("max_size") != 1):
-        result = analysis.find_significant(correction, study, settings, patterns=model)
+        model = MINERS["binaps"].build(**shared)
+        mined = analysis.mine("binaps", model, _transactions(study.data, file))
+        logger.info("%s", analysis.summary(mined.record))
+    result = analysis.find_significant(correction, study, settings, patterns=model)
     _deliver(result, file, study.data, reading, output)
-
-
-@contextmanager
-def _advising_if_slow(can_shrink: bool) -> Iterator[None]:
-    """Name the setting that shortens a long search now, rather than at its time limit."""
-
-    def advise() -> None:
-        with tqdm.external_write_mode(sys.stderr):  # on a line of its own, above the bar
-            logger.info(
-                "Still searching. Wide or dense data can have too many patterns to finish within "
-                "--time-limit, and then there is no result. For a quicker answer, press Ctrl-C and "
-                "set --max-size 1, then raise it a step at a time."
-            )
-
-    timer = threading.Timer(_PATIENCE, advise)
-    try:
-        if can_shrink:
-            timer.start()
-        yield
-    finally:
-        timer.cancel()
 
 
 def _split(options: dict[str, Any]) -> tuple[dict[str, Any], dict[str, Any]]:

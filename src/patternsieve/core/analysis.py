@@ -2,6 +2,8 @@
 
 from typing import Any
 
+import pandas as pd
+
 from patternsieve.core.data.transactions import Transactions
 from patternsieve.core.errors import InputError
 from patternsieve.core.methods import CORRECTIONS
@@ -15,7 +17,8 @@ def mine(method: str, model: Any, data: Any) -> Result:
     """Fit `model`, which finds a small set of patterns that describes the data."""
     record = _fit(method, model, data)
     return Result(
-        model.patterns_, record | _fitted(model, "description_length", "empty_length", "loss")
+        _with_genes(model.patterns_, data),
+        record | _fitted(model, "description_length", "empty_length", "loss"),
     )
 
 
@@ -42,9 +45,11 @@ def find_significant(
     record["covariates"] = [] if study.covariates is None else list(study.covariates.columns)
     record["among"] = "all" if patterns is None else "mined"
     record["n_improving"] = int(test.patterns_["improves"].sum())
-    # People read a table from the top, where no pattern should be a mere passenger.
-    table = test.patterns_.sort_values("improves", ascending=False, kind="stable")
-    return Result(table.reset_index(drop=True), record)
+    table = test.patterns_
+    if patterns is None:  # mined patterns are few, and seldom the same one over again
+        # People read a table from the top, where no pattern should be a mere passenger.
+        table = table.sort_values("improves", ascending=False, kind="stable", ignore_index=True)
+    return Result(_with_genes(table, study.data), record)
 
 
 def summary(record: Record) -> str:
@@ -57,11 +62,29 @@ def summary(record: Record) -> str:
             f"Found {record['n_patterns']:,} patterns in {record['seconds']:.2f} s. They describe "
             f"the data in {share:.1%} of the bits that its single items need."
         )
+    passengers = record["n_patterns"] - record["n_improving"]
+    order = f" The last {passengers:,} listed hold passengers." * (record["among"] == "all")
     return (
         f"Found {record['n_significant']:,} significant patterns in {record['seconds']:.2f} s, at "
-        f"a threshold of {record['threshold']:.3g}. Of the {record['n_patterns']:,} listed, those "
-        f"that improve on their parts ({record['n_improving']:,}) come first."
+        f"a threshold of {record['threshold']:.3g}.{order if passengers else ''}"
     )
+
+
+def _with_genes(patterns: Any, data: Any) -> Any:
+    """Add each pattern's genes, where the items are annotated with any."""
+    annotations = getattr(data, "annotations", None)
+    if (
+        annotations is None
+        or "genes" not in annotations
+        or not annotations["genes"].str.len().any()
+    ):
+        return patterns
+    genes_of = annotations["genes"].fillna("").str.split(",").to_dict()
+    genes = [
+        tuple(dict.fromkeys(gene for item in pattern for gene in genes_of[item] if gene))
+        for pattern in patterns["pattern"]
+    ]
+    return patterns.assign(genes=pd.Series(genes, patterns.index, object))
 
 
 def _fit(method: str, estimator: Any, data: Any, *labels: Any, **options: Any) -> Record:

@@ -10,7 +10,7 @@ from sklearn.base import BaseEstimator, TransformerMixin
 from sklearn.utils.validation import check_is_fitted
 
 from patternsieve.core.data.stacking import stack_columns
-from patternsieve.core.data.transactions import Transactions, _is_nested_matrix, as_transactions
+from patternsieve.core.data.transactions import Transactions, as_transactions, is_nested_matrix
 from patternsieve.core.errors import InputError
 from patternsieve.core.refinement.assignment import Assignment, assign, replay
 from patternsieve.core.refinement.columns import columns_of
@@ -122,7 +122,7 @@ class PatternMiner(TransformerMixin, BaseEstimator):
         check_is_fitted(self)
         data = as_transactions(given)
         is_array = sparse.issparse(given) or (isinstance(given, np.ndarray) and given.ndim == 2)
-        if isinstance(given, list) and _is_nested_matrix(given):
+        if isinstance(given, list) and is_nested_matrix(given):
             # [0, 1] may also be a basket of the items 0 and 1.
             repeats = any(len(set(row)) < len(row) for row in given)
             is_array = repeats or data.shape[1] == self.n_features_in_

@@ -52,7 +52,7 @@ class Transactions:
             if isinstance(basket, str | bytes) or not isinstance(basket, Iterable):
                 raise InputError(f"a basket must be a collection of items, not {basket!r}")
             sets.append(set(basket))
-        items = natsorted(sorted(set().union(*sets), key=str))
+        items = natsorted(sorted(set().union(*sets), key=str), key=str)
         if pd.Series(items, dtype=object).isna().any():
             raise InputError("a basket holds a missing value (None or NaN) instead of an item")
         position = {item: column for column, item in enumerate(items)}
@@ -95,12 +95,12 @@ def as_transactions(data: Any) -> Transactions:
     if isinstance(data, str) or not isinstance(data, Iterable):
         raise InputError(f"expected binary data, not {data!r}; patternsieve.read opens files")
     baskets = list(data)
-    if _is_nested_matrix(baskets):
+    if is_nested_matrix(baskets):
         return Transactions(np.array(baskets))
     return Transactions.from_baskets(baskets)
 
 
-def _is_nested_matrix(baskets: list[Any]) -> bool:
+def is_nested_matrix(baskets: list[Any]) -> bool:
     """Equally long lists of 0 and 1 are rows of a matrix: as baskets they would repeat items."""
     return len(baskets) > 0 and all(
         isinstance(row, list | tuple | np.ndarray)

@@ -36,11 +36,6 @@ def lowest_bit(_typing: Any, word: Any) -> Any:
 
 
 @subroutine
-def has_bit(words: Words, member: int) -> bool:
-    return (words[member >> 6] >> np.uint64(member & 63)) & ONE != 0
-
-
-@subroutine
 def set_bit(words: Words, member: int) -> None:
     words[member >> 6] |= ONE << np.uint64(member & 63)
 

@@ -90,7 +90,12 @@ def _section(
     title: str, record: Record, listed: pd.DataFrame, cells: pd.DataFrame, images: list[Any]
 ) -> dict[str, Any]:
     rows = [
-        {"items": _items(found), "cells": values, "passenger": not getattr(found, "improves", True)}
+        {
+            "items": _items(found),
+            "genes": getattr(found, "genes", ()),
+            "cells": values,
+            "passenger": record.get("among") == "all" and not found.improves,
+        }
         for found, values in zip(listed.itertuples(), cells.to_numpy(), strict=True)
     ]
     about = {"title": title, "total": record["n_patterns"], "note": record["note"]}

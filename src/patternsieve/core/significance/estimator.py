@@ -152,7 +152,7 @@ class WestfallYoung(BaseEstimator):
         if self.correction == "fastwy":
             return 'use the correction "westfall-young", which gives the same result'
         if self.max_size is None:
-            return "set max_size (try 3)"
+            return "set max_size to 1 and raise it a step at a time"
         if self.max_size > 1:
             return f"lower max_size from {self.max_size}"
         return "use fewer permutations"

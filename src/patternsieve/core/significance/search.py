@@ -1,5 +1,6 @@
 """Run walks over a space of patterns: on threads, with progress, and within a limit of time."""
 
+import logging
 import math
 import threading
 import time
@@ -15,7 +16,10 @@ from patternsieve.core.significance.bound import Reach, new_bound
 from patternsieve.core.significance.sample import Sample
 from patternsieve.core.significance.space import Batch, PatternSpace
 
+logger = logging.getLogger(__name__)
+
 _COMPILER = "numba:compiler_lock"
+_PATIENCE_SECONDS = 20  # after which the advice is given, rather than only at the time limit
 Task = TypeVar("Task")
 Result = TypeVar("Result")
 
@@ -54,9 +58,9 @@ class Search:
         self._bar = progress_bar("Searching", unit=" patterns", unit_scale=True)
         self._bar_lock = threading.Lock()
         self._time_limit, self._started = time_limit, time.monotonic()
-        self._compiling = (
-            event.TimingListener()
-        )  # a first run must not fail where a second would not
+        self._has_advised = not advice
+        # Compiling does not count: a first run must not fail where a second would not.
+        self._compiling = event.TimingListener()
         self._failure: BaseException | None = None
 
     def __enter__(self) -> "Search":
@@ -98,12 +102,15 @@ class Search:
     def check(self) -> None:
         if self._failure:
             raise CancelledError
-        compiling = self._compiling.duration if self._compiling.done else 0
-        if self._time_limit and time.monotonic() - self._started - compiling > self._time_limit:
+        if self._time_limit and self._seconds() > self._time_limit:
             raise LimitError(
                 f"the search was unfinished at its time_limit of {self._time_limit:g} seconds, "
                 f"after {self.n_visited:,} patterns; {self.advice}, or raise time_limit"
             )
+
+    def _seconds(self) -> float:
+        compiling = self._compiling.duration if self._compiling.done else 0
+        return time.monotonic() - self._started - compiling
 
     def _watched(self, walker: Iterator[Batch], cutoff: Cutoff) -> Iterator[Batch]:
         for batch in walker:
@@ -115,3 +122,7 @@ class Search:
                 status = f"minimum support {cutoff.bound.min_support[0]:,}"
                 self._bar.set_postfix_str(status, refresh=False)
                 self._bar.update(len(batch.sizes))
+                if not self._has_advised and self._seconds() > _PATIENCE_SECONDS:
+                    self._has_advised = True
+                    self._bar.clear()
+                    logger.warning("Still searching. For a quicker answer, %s.", self.advice)

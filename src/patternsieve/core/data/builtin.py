@@ -15,7 +15,8 @@ _LINES = [(0, 1, 2), (3, 4, 5), (6, 7, 8), (0, 3, 6), (1, 4, 7), (2, 5, 8), (0, 
 
 def endgames() -> tuple[Transactions, pd.Series]:
     """Every board on which a game of tic-tac-toe can end, and whether x, who starts, has won."""
-    boards, ended = {("blank",) * 9}, set()
+    boards: set[tuple[str, ...]] = {("blank",) * 9}
+    ended: set[tuple[str, ...]] = set()
     for player in "xoxoxoxox":
         boards = {
             (*board[:square], player, *board[square + 1 :])

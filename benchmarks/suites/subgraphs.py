@@ -7,6 +7,7 @@ edges. For a like comparison, build them to return from `PatternGraph::expand` p
 
 import tempfile
 from collections.abc import Iterator
+from functools import partial
 from pathlib import Path
 
 import numpy as np
@@ -36,10 +37,14 @@ def run(options: Options) -> Iterator[Row]:
             # The upper half of the classes against the lower: ENZYMES has six.
             is_upper = graphs.labels > graphs.labels.drop_duplicates().mean()
             yield _row(name, graphs.with_labels(is_upper.astype(int)), max_size, options)
+    if options.data and options.full and options.wants("threads"):
+        graphs = read_graphs(options.data / "graphs/NCI1.zip")
+        one, two = (time_call(partial(_fit, graphs, 11, n_jobs)).seconds for n_jobs in (1, 2))
+        yield {"data": "NCI1, 11 edges", "one thread, s": one, "two, s": two, "ratio": one / two}
 
 
-def _fit(graphs: Graphs, max_size: int | None) -> WestfallYoung:
-    test = WestfallYoung(n_permutations=PERMUTATIONS, max_size=max_size, n_jobs=1)
+def _fit(graphs: Graphs, max_size: int | None, n_jobs: int = 1) -> WestfallYoung:
+    test = WestfallYoung(n_permutations=PERMUTATIONS, max_size=max_size, n_jobs=n_jobs)
     return test.fit(graphs, graphs.labels)
 
 

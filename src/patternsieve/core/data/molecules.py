@@ -147,7 +147,5 @@ def _rdkit() -> Any:
     try:
         import rdkit.Chem
     except ImportError:
-        raise InputError(
-            "SMILES and SDF need RDKit: pip install 'patternsieve[molecules]'"
-        ) from None
+        raise InputError("SMILES and SDF need RDKit: pip install rdkit") from None
     return rdkit

@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 from patternsieve.core.binaps.devices import gains_from_gpu
 from patternsieve.core.methods import CORRECTIONS, METHODS
 
-# Two interpreters with pandas and numba, one of which may be compiling: 850 MB at most, measured.
+# Small jobs peak at about 450 MB; the rest is room for a node that has yet to compile.
 _START_MB = 1200
 _START_MINUTES = 15
 

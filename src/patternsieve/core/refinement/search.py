@@ -30,21 +30,29 @@ def refine(
 ) -> list[Positions]:
     """Itemsets, as column positions, whose description is no longer than that of the given ones.
 
-    The search also runs from an empty start, and the shorter description wins. Only large data
-    whose given itemsets settled within a few rounds is spared that.
+    The search also runs from an empty start and, if the two end apart, from both ends pooled. The
+    shortest description wins. Large data whose given itemsets settled within a few rounds is
+    spared all that.
     """
     columns = columns_of(data)
     with Crew(n_threads) as crew:
-        outcomes, rounds = _search(columns, itemsets, crew)
-        if len(itemsets) and (data.matrix.nnz <= SMALL_DATA or rounds > FEW_ROUNDS):
-            outcomes += _search(columns, [], crew)[0]
-    return min(outcomes, key=lambda outcome: outcome.length).itemsets
+        given, rounds = _search(columns, itemsets, crew)
+        if not len(itemsets) or (data.matrix.nnz > SMALL_DATA and rounds <= FEW_ROUNDS):
+            return given.itemsets
+        outcomes = [given, fresh := _search(columns, [], crew)[0]]
+        if as_itemsets(given.itemsets) != as_itemsets(fresh.itemsets):
+            outcomes.append(_search(columns, given.itemsets + fresh.itemsets, crew)[0])
+    return _shortest(outcomes).itemsets
+
+
+def _shortest(outcomes: list[Outcome]) -> Outcome:
+    return min(outcomes, key=lambda outcome: outcome.length)
 
 
 def _search(
     columns: Columns, itemsets: Sequence[NDArray[np.integer]], crew: Crew
-) -> tuple[list[Outcome], int]:
-    """The empty model, the start, and the end of each descent; and the rounds that they took.
+) -> tuple[Outcome, int]:
+    """The best of the empty model, the start and each descent's end; and the rounds taken.
 
     Moves carry their rows along, whereas the score assigns rows afresh from the itemsets. Where the
     two lengths differ, another descent starts from the score's rows.
@@ -63,7 +71,7 @@ def _search(
         outcomes.append(Outcome(assignment.length(), assignment.itemsets))
         if abs(outcomes[-1].length - reached) <= TOLERANCE * abs(empty - reached):
             break
-    return outcomes, rounds
+    return _shortest(outcomes), rounds
 
 
 def _prune(columns: Columns, itemsets: list[Positions]) -> Assignment:

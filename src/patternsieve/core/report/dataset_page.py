@@ -42,7 +42,11 @@ def write_dataset_page(
 
 def _title(record: Record) -> str:
     among = ", among BinaPs's patterns" if record.get("among") == "mined" else ""
-    return METHODS[record["method"]].title + among
+    # The user's own settings can turn the default into one of its variants.
+    settings, method = record.get("settings", {}), record["method"]
+    if method == "binaps" and (settings.get("preset") or settings.get("refine") is False):
+        method = "binaps-paper" if settings["preset"] else "network"
+    return METHODS[method].title + among
 
 
 def _mining(results: list[Result], archive: StrPath) -> dict[str, Any]:

@@ -24,6 +24,7 @@ from patternsieve.core.methods import CORRECTIONS, METHODS, MINERS
 from patternsieve.core.store import Result, write_result
 
 COMMAND = Path(sys.executable).with_name("patternsieve")
+PERMUTATIONS = {"fastwy": 20}  # it mines once for each
 SEED = 9091  # used nowhere else, so nothing was tuned to it
 
 
@@ -37,7 +38,12 @@ class Feature(NamedTuple):
 FEATURES = [
     *(Feature(f"mine: {method}", method, "planted.dat", {}) for method in MINERS),
     *(
-        Feature(f"{kind}: {method}", method, file, {"n_permutations": 1000, "max_size": size})
+        Feature(
+            f"{kind}: {method}",
+            method,
+            file,
+            {"n_permutations": PERMUTATIONS.get(method, 1000), "max_size": size},
+        )
         for kind, file, size in (("itemsets", "planted.dat", 2), ("subgraphs", "graphs.npz", 4))
         for method in CORRECTIONS
     ),

@@ -1,6 +1,7 @@
 """The `patternsieve` command. It imports nothing heavy until the arguments are understood."""
 
 import argparse
+import gc
 import logging
 import os
 import sys
@@ -33,6 +34,17 @@ def main(arguments: Sequence[str] | None = None) -> None:
             getattr(commands, options.pop("command"))(**options)
     except KeyboardInterrupt:
         sys.exit(130)
+
+
+def program() -> None:
+    """The installed command: `main`, in a process that is its own."""
+    # Importing numba, pandas and scikit-learn makes some 200,000 lasting objects, which the
+    # collector would otherwise scan again and again, and once more on exit.
+    gc.set_threshold(200_000)
+    try:
+        main()
+    finally:
+        gc.freeze()
 
 
 def pipeline_folder() -> Path:

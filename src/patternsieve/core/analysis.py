@@ -88,13 +88,11 @@ def _with_genes(patterns: Any, data: Any) -> Any:
 
 
 def _fit(method: str, estimator: Any, data: Any, *labels: Any, **options: Any) -> Record:
-    from numba.core import event  # the estimator has imported it; the report must not
+    from patternsieve.core.kernels.jit import compile_timer  # the report must not import numba
 
-    # numba holds this lock both to compile a kernel and to load one from the cache.
-    compiling: list[float] = []
-    with metered() as cost, event.install_timer("numba:compiler_lock", compiling.append):
+    with metered() as cost, compile_timer() as compiling:
         estimator.fit(data, *labels, **options)
-    cost |= {"seconds": cost["seconds"] - sum(compiling), "compile_seconds": sum(compiling)}
+    cost |= {"seconds": cost["seconds"] - compiling(), "compile_seconds": compiling()}
     device = getattr(estimator, "device_", "cpu")
     return {
         "status": FINISHED,

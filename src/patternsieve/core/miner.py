@@ -6,12 +6,11 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 from scipy import sparse
-from sklearn.base import BaseEstimator, TransformerMixin
-from sklearn.utils.validation import check_is_fitted
 
 from patternsieve.core.data.stacking import stack_columns
 from patternsieve.core.data.transactions import Transactions, as_transactions, is_nested_matrix
 from patternsieve.core.errors import InputError
+from patternsieve.core.estimator import Estimator
 from patternsieve.core.refinement.assignment import Assignment, assign, replay
 from patternsieve.core.refinement.columns import columns_of
 from patternsieve.core.refinement.model import Model
@@ -28,7 +27,7 @@ _COLUMNS = {
 }
 
 
-class PatternMiner(TransformerMixin, BaseEstimator):
+class PatternMiner(Estimator):
     """A miner only finds itemsets. One rule then assigns the rows, whatever the method.
 
     Attributes:
@@ -89,12 +88,15 @@ class PatternMiner(TransformerMixin, BaseEstimator):
         rows = [assignment.pattern(index).rows() for index in self._ranking]
         return stack_columns(rows, assignment.model.columns.n_rows).tocsr()
 
+    def fit_transform(self, data: Any, y: Any = None) -> sparse.csr_array:
+        return self.fit(data).transform(data)
+
     def align(self, data: Any) -> Transactions:
         """The data in the columns that `fit` saw, matched as `transform` matches them."""
         return self._align(data)[0]
 
     def get_feature_names_out(self, input_features: Any = None) -> NDArray[np.object_]:
-        check_is_fitted(self)
+        self._check_fitted()
         names = [" & ".join(map(str, pattern)) for pattern in self.patterns_["pattern"]]
         return np.array(names, object)
 
@@ -119,7 +121,7 @@ class PatternMiner(TransformerMixin, BaseEstimator):
 
     def _align(self, given: Any) -> tuple[Transactions, int]:
         """The aligned data, and the number of ones that it had before."""
-        check_is_fitted(self)
+        self._check_fitted()
         data = as_transactions(given)
         is_array = sparse.issparse(given) or (isinstance(given, np.ndarray) and given.ndim == 2)
         if isinstance(given, list) and is_nested_matrix(given):

@@ -18,7 +18,9 @@ class Crew:
     def __exit__(self, *_: object) -> None:
         self._helpers.shutdown()
 
-    def map(self, task: Callable[[Any, int], Any], jobs: Sequence[Any], threads: int) -> list[Any]:
+    def map(
+        self, task: Callable[[Any, int], Any], jobs: Sequence[Any], threads: int | None = None
+    ) -> list[Any]:
         """`task(job, thread)` for each job, in order. Whichever thread is free takes the next."""
         results: list[Any] = [None] * len(jobs)
         waiting = list(enumerate(jobs))[::-1]
@@ -34,7 +36,7 @@ class Crew:
             finally:
                 waiting.clear()  # after an error or Ctrl-C, the others stop too
 
-        threads = min(threads, self.size, len(jobs))
+        threads = min(self.size if threads is None else threads, self.size, len(jobs))
         helping = [self._helpers.submit(work, thread) for thread in range(1, threads)]
         work(0)
         for helper in helping:

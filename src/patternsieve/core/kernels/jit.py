@@ -3,7 +3,8 @@
 import hashlib
 import logging
 import os
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from functools import cache, partial
 from pathlib import Path
 from typing import Any
@@ -53,6 +54,14 @@ _COMMON: dict[str, Any] = {"error_model": "numpy", "no_cfunc_wrapper": True}
 lean_kernel = kernel(_nrt=False)
 lean_subroutine = subroutine(_nrt=False)
 inlined = subroutine(_nrt=False, forceinline=True)
+
+
+@contextmanager
+def compile_timer() -> Iterator[Callable[[], float]]:
+    """Yield a function that gives the seconds spent so far on compiling or loading kernels."""
+    timer = event.TimingListener()
+    with event.install_listener("numba:compiler_lock", timer):  # held for both
+        yield lambda: timer.duration if timer.done else 0.0
 
 
 @cache

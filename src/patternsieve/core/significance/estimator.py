@@ -5,9 +5,9 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
-from sklearn.base import BaseEstimator
 
 from patternsieve.core.errors import InputError
+from patternsieve.core.estimator import Estimator
 from patternsieve.core.settings import (
     check_between,
     check_choice,
@@ -25,7 +25,7 @@ CORRECTIONS = ("westfall-young", "fastwy", "tarone")
 _LOG_TEN = math.log(10)
 
 
-class WestfallYoung(BaseEstimator):
+class WestfallYoung(Estimator):
     """Find the itemsets or subgraphs that are associated with a binary label.
 
     The chance of even one false discovery is at most `alpha`. The method is Westfall-Young light

@@ -2,7 +2,6 @@
 
 import gzip
 import os
-import pickle
 import shutil
 
 import numpy as np
@@ -14,12 +13,9 @@ from bed_reader import to_bed
 from hypothesis import given
 from hypothesis import strategies as st
 
-from patternsieve.core.data.genomes import (
-    merge_chromosomes,
-    read_plink,
-    read_vcf,
-    report_missing_calls,
-)
+from patternsieve import read_study
+from patternsieve.core.data.archive import read_archive, write_archive
+from patternsieve.core.data.genomes import merge_chromosomes, read_plink, read_vcf
 from patternsieve.core.data.simulated_genotypes import simulate_genotypes
 from patternsieve.core.data.variants import vcf as vcf_module
 from patternsieve.core.errors import InputError
@@ -304,19 +300,20 @@ def test_plink_agrees_with_vcf(write, gtf, tmp_path):
     for options in ({}, {"coding": "recessive"}, {"gene_names": "SEX,BACK"}):
         expected = read_vcf(write(vcf_text(records, samples)), gtf, **options)
         for name in ("set.v1", "set.v1.fam"):
-            data = read_plink(tmp_path / name, gtf, **options)
+            data, labels, _ = read_plink(tmp_path / name, gtf, **options)
             assert holders(data) == holders(expected)
             assert holders(data, data.missing) == holders(expected, expected.missing)
-    assert data[1:5].phenotypes.fillna("").tolist() == ["2", "", "", "1"]
+    assert labels[1:5].fillna("").tolist() == ["2", "", "", "1"]
     write((tmp_path / "set.v1.bed").read_bytes()[:-2], "set.v1.bed")
     with pytest.raises(InputError, match=r"set\.v1\.bed is truncated"):
         read_plink(tmp_path / "set.v1.bed")
 
 
-def test_merging_aligns_and_checks_the_samples(write):
+def test_merging_aligns_and_checks_the_samples(write, tmp_path):
     first = read_vcf(write(vcf_text([("1", 5, "A", "C", "0/1 0/0 0/0")])))
     second = read_vcf(write(vcf_text([("2", 5, "A", "C", "0/1 ./. 0/0")], "cab")))
-    merged = pickle.loads(pickle.dumps(merge_chromosomes([first, second])))
+    write_archive(second, tmp_path / "2.npz")  # as the pipeline hands a chromosome on
+    merged = merge_chromosomes([first, read_archive(tmp_path / "2.npz").data])
     assert list(holders(merged).values()) == [["a"], ["c"]]
     assert list(holders(merged, merged.missing).values()) == [[], ["a"]]
     assert merged.annotations.chromosome.tolist() == ["1", "2"]
@@ -329,10 +326,10 @@ def test_missing_calls_are_reported_by_class(write, caplog):
         ("1", 5, "A", "C", "./. " * 10 + "0/1 " * 31),
         ("1", 6, "A", "C", "./. " + "0/1 " * 38 + "./. ./."),
     ]
-    data = read_vcf(write(vcf_text(records, map(str, range(41)))))
-    table = report_missing_calls(data, pd.Series(["case"] * 20 + ["control"] * 20 + [None]))
-    assert table["share"].to_dict() == {"case": 11 / 40, "control": 1 / 40}
-    assert "for 1 items, such as 1:5:A>C=C/*." in caplog.text
+    caplog.set_level("INFO")
+    labels = ["case"] * 20 + ["control"] * 20 + [None]
+    read_study(write(vcf_text(records, map(str, range(41)))), labels)
+    assert "15.9% in all, 2.5% in control, 27.5% in case." in caplog.text
 
 
 def test_simulated_chromosomes_are_seeded_and_tell_the_populations_apart(tmp_path):

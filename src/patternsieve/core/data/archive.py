@@ -13,10 +13,10 @@ from patternsieve.core.atomic import atomic_path
 from patternsieve.core.data.dataset import Study
 from patternsieve.core.data.files import open_npz
 from patternsieve.core.data.graphs import Graphs
-from patternsieve.core.data.transactions import Transactions
+from patternsieve.core.data.transactions import Gaps, Transactions
 from patternsieve.core.errors import InputError
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2  # adds the gaps to format 1
 _RECORD = "patternsieve"
 
 
@@ -28,6 +28,10 @@ def write_archive(study: Study | Transactions | Graphs, path: str | os.PathLike[
         record["items"] = data.items
         arrays = {"indices": data.matrix.indices, "starts": data.matrix.indptr}
         frames["annotations"] = data.annotations
+        if data.gaps is not None:
+            cells, arrays["variables"] = data.gaps
+            record["n_variables"] = cells.shape[1]
+            arrays |= {"gap_indices": cells.indices, "gap_starts": cells.indptr}
     else:
         arrays = {"node_starts": data.node_starts, "edges": data.edges}
         frames["nodes"] = pd.DataFrame({"label": data.node_labels})
@@ -50,10 +54,10 @@ def is_archive(path: str | os.PathLike[str]) -> bool:
 def read_archive(path: str | os.PathLike[str]) -> Study:
     with open_npz(path) as arrays:
         record = json.loads(arrays[_RECORD].tobytes())
-        if record["version"] != FORMAT_VERSION:
+        if record["version"] > FORMAT_VERSION:
             raise InputError(
                 f"{path} is an archive of format {record['version']}, but this version "
-                f"reads format {FORMAT_VERSION}; write it again"
+                f"reads up to format {FORMAT_VERSION}; upgrade patternsieve"
             )
 
         def frame(name: str) -> Any:
@@ -62,15 +66,21 @@ def read_archive(path: str | os.PathLike[str]) -> Study:
         def series(name: str) -> Any:
             return frame(name)["label"] if name in arrays else None
 
+        def matrix(prefix: str, n_columns: int) -> sparse.csr_array:
+            indices, starts = arrays[f"{prefix}indices"], arrays[f"{prefix}starts"]
+            ones = np.ones(len(indices), bool)
+            cells = sparse.csr_array((ones, indices, starts), (len(rows), n_columns))
+            cells.check_format()
+            return cells
+
         rows = frame("rows").index
         data: Transactions | Graphs
         if "items" in record:
             items = [tuple(item) if type(item) is list else item for item in record["items"]]
-            indices, shape = arrays["indices"], (len(rows), len(items))
-            ones = np.ones(len(indices), bool)
-            matrix = sparse.csr_array((ones, indices, arrays["starts"]), shape)
-            matrix.check_format()
-            data = Transactions(matrix, items, rows, frame("annotations"))
+            gaps = None
+            if "variables" in arrays:
+                gaps = Gaps(matrix("gap_", record["n_variables"]), arrays["variables"])
+            data = Transactions(matrix("", len(items)), items, rows, frame("annotations"), gaps)
         else:
             nodes = arrays["node_starts"], series("nodes").array
             edges = arrays["edges"], series("edge_labels").array

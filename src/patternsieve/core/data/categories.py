@@ -3,18 +3,19 @@
 import logging
 import os
 import re
-from collections.abc import Hashable, Iterable, Mapping
+from collections.abc import Iterable, Mapping
 from pathlib import Path
 
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
+from scipy import sparse
 
 from patternsieve.core.data.forms.columns import Column, assemble
 from patternsieve.core.data.forms.detect import open_table
 from patternsieve.core.data.forms.headings import find_column, listed
 from patternsieve.core.data.options import ReadOptions, spelled, suggestion
-from patternsieve.core.data.transactions import Transactions
+from patternsieve.core.data.transactions import Gaps, Transactions
 from patternsieve.core.errors import InputError
 
 logger = logging.getLogger(__name__)
@@ -65,7 +66,15 @@ def categorise(
         for name, category in zip(names, found, strict=True)
     ]
     codes, categories = Column.of(pa.array(targets, pa.string()))
-    return assemble(data.matrix.indptr, Column(codes[data.matrix.indices], categories), data.rows)
+
+    def merged(cells: sparse.csr_array) -> Transactions:
+        return assemble(cells.indptr, Column(codes[cells.indices], categories), data.rows)
+
+    held = merged(data.matrix)
+    if data.gaps is not None:  # one item that is held settles its category
+        unknown = merged(data.missing).matrix > held.matrix
+        held.gaps = Gaps(unknown, np.arange(len(held.items))) if unknown.nnz else None
+    return held
 
 
 def exclude(data: Transactions, patterns: Iterable[str]) -> Transactions:
@@ -81,7 +90,7 @@ def exclude(data: Transactions, patterns: Iterable[str]) -> Transactions:
                 + suggestion(pattern, names + codes)
             )
         dropped |= found
-    return without_items(data, dropped)
+    return data.without_items(dropped)
 
 
 def warn_of_lookalikes(data: Transactions) -> None:
@@ -96,13 +105,6 @@ def warn_of_lookalikes(data: Transactions) -> None:
             f"{len(shared):,}",
             spelled("categories"),
         )
-
-
-def without_items(data: Transactions, dropped: np.ndarray) -> Transactions:
-    kept = np.flatnonzero(~dropped)
-    items: list[Hashable] = [data.items[column] for column in kept]
-    annotations = None if data.annotations is None else data.annotations.loc[items]
-    return Transactions(data.matrix[:, kept], items, data.rows, annotations)
 
 
 def _codes(data: Transactions) -> list[str]:

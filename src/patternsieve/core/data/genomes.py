@@ -1,6 +1,5 @@
 """Genotypes from VCF, BCF and PLINK files: one row a sample, one item a genotype at an SNV."""
 
-import logging
 import os
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import ExitStack
@@ -11,16 +10,15 @@ import numpy as np
 import pandas as pd
 from scipy import sparse
 
+from patternsieve.core.data.dataset import Study
 from patternsieve.core.data.forms.limits import check_limit
-from patternsieve.core.data.transactions import Transactions
+from patternsieve.core.data.transactions import Gaps, Transactions
 from patternsieve.core.data.variants.builds import vcf_build
 from patternsieve.core.data.variants.coding import CODINGS, Variant, code
-from patternsieve.core.data.variants.genotypes import Collector, Genotypes
+from patternsieve.core.data.variants.genotypes import Collector
 from patternsieve.core.data.variants.selection import Selection
 from patternsieve.core.errors import InputError
 from patternsieve.core.settings import check_between, check_choice
-
-logger = logging.getLogger(__name__)
 
 PathLike = str | os.PathLike[str]
 PAPER_WINDOW = 1000
@@ -29,7 +27,7 @@ PAPER_FREQUENCY = 0.01
 
 def read_vcf(
     path: PathLike, genes: PathLike | None = None, coding: str = "dominant", **options: Any
-) -> Genotypes:
+) -> Transactions:
     """Read the SNVs of a VCF or BCF file, through its index if it has one.
 
     Args:
@@ -55,8 +53,11 @@ def read_vcf(
 
 def read_plink(
     path: PathLike, genes: PathLike | None = None, coding: str = "dominant", **options: Any
-) -> Genotypes:
-    """Read a PLINK set, named by its prefix or any of its files, with the options of `read_vcf`."""
+) -> Study:
+    """Read a PLINK set, named by its prefix or any of its files, with the options of `read_vcf`.
+
+    The labels are its phenotypes, unless those are not two classes.
+    """
     from patternsieve.core.data.variants.plink import PlinkSet
 
     if coding == "phased":
@@ -64,8 +65,7 @@ def read_plink(
     recipe = _Recipe(genes, coding, **options)
     files = PlinkSet(Path(path))
     data = recipe.apply(files.variants(recipe.selection.cover), files.samples, files.path)
-    data.phenotypes = files.phenotypes
-    return data
+    return Study(data, files.phenotypes if files.phenotypes.nunique() == 2 else None)
 
 
 class _Recipe:
@@ -92,7 +92,7 @@ class _Recipe:
         self.coding, self.min_frequency = coding, min_frequency
         self.selection = Selection(genes, regions, gene_names, window, gene_type)
 
-    def apply(self, variants: Iterator[Variant], samples: list[str], path: Path) -> Genotypes:
+    def apply(self, variants: Iterator[Variant], samples: list[str], path: Path) -> Transactions:
         collector, n_variants = Collector(), 0
         for variant in variants:
             n_variants += 1
@@ -112,9 +112,6 @@ class _Recipe:
         assert data.annotations is not None
         self.selection.check_found(data.annotations, path)
         data.annotations["genes"] = self.selection.genes_of(data.annotations)
-        if data.missing.nnz:
-            share = data.missing.nnz / (len(data) * len(data.items))
-            logger.info("%.3g%% of the calls are missing, and count as not held.", 100 * share)
         return data
 
     def _why_none(self, n_variants: int) -> str:
@@ -146,53 +143,11 @@ def merge_chromosomes(parts: Sequence[Transactions]) -> Transactions:
         part if part.rows.equals(samples) else part[part.rows.get_indexer(samples)]
         for part in parts
     ]
-    data = Transactions(
-        sparse.hstack([part.matrix for part in aligned], format="csr"),
-        [item for part in aligned for item in part.items],
+    items = [item for part in aligned for item in part.items]
+    return Transactions(
+        sparse.hstack([part.matrix for part in aligned], "csr"),
+        items,
         samples,
         pd.concat([part.annotations for part in aligned]),
+        Gaps(sparse.hstack([part.missing for part in aligned], "csr"), np.arange(len(items))),
     )
-    missing = [part.missing for part in aligned if isinstance(part, Genotypes)]
-    return Genotypes(data, sparse.hstack(missing)) if len(missing) == len(parts) else data
-
-
-def report_missing_calls(data: Transactions, labels: pd.Series) -> pd.DataFrame | None:
-    """Log and return the share of missing calls in each class; None if `data` is not genotypes.
-
-    A missing call counts as not held, so calls that fail in one class can pass for an association.
-    Items where they do so beyond chance (Fisher's test, Bonferroni at 0.05) are named in a warning.
-    """
-    if not isinstance(data, Genotypes):
-        return None
-    classes = pd.Categorical(labels).remove_unused_categories()
-    members = [classes.codes == level for level in range(len(classes.categories))]
-    gaps = [np.bincount(data.missing[rows].indices, minlength=len(data.items)) for rows in members]
-    table = pd.DataFrame(
-        {"samples": [rows.sum() for rows in members], "missing": [count.sum() for count in gaps]},
-        classes.categories,
-    )
-    table["share"] = table["missing"] / (table["samples"] * len(data.items))
-    shares = (f"{100 * share:.3g}% in {name}" for name, share in table["share"].items())
-    logger.info("Missing calls: %s.", ", ".join(shares))
-    if len(table) == 2 and table["missing"].any():
-        uneven = _unevenly_missing(gaps, table["samples"].tolist())
-        if len(uneven):
-            logger.warning(
-                "Calls are missing more often in one class for %d items, such as %s. "
-                "That alone can make a pattern significant; consider excluding them.",
-                len(uneven),
-                ", ".join(str(data.items[item]) for item in uneven[:5]),
-            )
-    return table
-
-
-def _unevenly_missing(gaps: list[np.ndarray], sizes: list[int]) -> np.ndarray:
-    from scipy.stats import hypergeom  # slow to import, and most files have no missing calls
-
-    cases, case_of = np.unique(np.column_stack(gaps), axis=0, return_inverse=True)
-    tails = [
-        hypergeom.sf(cases[:, side] - 1, sum(sizes), sizes[side], cases.sum(axis=1))
-        for side in (0, 1)
-    ]
-    p_values = 2 * np.minimum(*tails)[case_of.ravel()]
-    return np.flatnonzero(p_values < 0.05 / len(p_values))

@@ -31,10 +31,9 @@ def open_data(path: Path, options: ReadOptions, apart: Sequence[str]) -> Reading
         return _from_study(form, Study(read_graphs(path, encoding=options.encoding)))
     from patternsieve.core.data.genomes import read_plink, read_vcf
 
-    genotypes = (read_vcf if form == "vcf" else read_plink)(path, **options.for_genotypes())
-    # Phenotypes that are not case and control must not stand in the way of mining.
-    has_classes = genotypes.phenotypes is not None and genotypes.phenotypes.nunique() == 2
-    return _from_study(form, Study(genotypes, genotypes.phenotypes if has_classes else None))
+    if form == "plink":
+        return _from_study(form, read_plink(path, **options.for_genotypes()))
+    return Reading(form, read_vcf(path, **options.for_genotypes()), {})
 
 
 def _outer_form(path: Path, options: ReadOptions) -> str | None:

@@ -14,7 +14,6 @@ from patternsieve.core.data.categories import (
     exclude,
     read_categories,
     warn_of_lookalikes,
-    without_items,
 )
 from patternsieve.core.data.covariates import find_covariates
 from patternsieve.core.data.dataset import Reading
@@ -25,7 +24,6 @@ from patternsieve.core.data.joins import SideTable
 from patternsieve.core.data.labels import is_one_a_line, read_lines, two_classes
 from patternsieve.core.data.opening import open_data
 from patternsieve.core.data.options import (
-    GENOTYPE_FORMS,
     ReadOptions,
     as_names,
     spelled,
@@ -86,11 +84,8 @@ def assemble_study(
     if values is None and positive is not None:
         raise InputError(f"{spelled('positive')} is set, but {spelled('labels')} is not")
     classes = None if values is None else two_classes(values.set_axis(data.rows), positive)
-    if classes is not None and reading.form in GENOTYPE_FORMS:
-        assert isinstance(reading.data, Transactions)
-        from patternsieve.core.data.genomes import report_missing_calls
-
-        report_missing_calls(reading.data, classes)
+    if isinstance(data, Transactions):
+        _report_gaps(data, classes)
     table = outside if isinstance(outside, SideTable) else None
     return Study(data, classes, find_covariates(covariates, reading, path, table, options))
 
@@ -119,7 +114,7 @@ def _items_held_back(reading: Reading, wanted: Sequence[str]) -> Reading:
         dropped[column] = True
         apart[name] = pd.Series(data.matrix[:, [column]].toarray().ravel().astype(int), name=name)
     return (
-        reading._replace(data=without_items(data, dropped), apart=apart)
+        reading._replace(data=data.without_items(dropped), apart=apart)
         if dropped.any()
         else reading
     )
@@ -184,6 +179,19 @@ def _with_chosen_items(reading: Reading, options: ReadOptions, path: Path) -> An
     n_rows, n_items = (f"{count:,}" for count in data.shape)
     logger.info("Read %s (%s form): %s rows, %s items.", path.name, reading.form, n_rows, n_items)
     return data
+
+
+def _report_gaps(data: Transactions, classes: pd.Series | None) -> None:
+    if data.gaps is None:
+        return
+    variables = np.unique(data.gaps.variables)
+    shares = pd.Series(data.gaps.cells[:, variables].sum(axis=1) / len(variables))
+    by_class = {} if classes is None else shares.groupby(classes.array).mean()
+    logger.info(
+        "Missing values: %.3g%% in all%s.",
+        100 * shares.mean(),
+        "".join(f", {100 * share:.3g}% in {name}" for name, share in by_class.items()),
+    )
 
 
 def _label_column(reading: Reading, name: str, path: Path) -> pd.Series:

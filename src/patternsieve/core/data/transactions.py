@@ -1,16 +1,26 @@
 """Binary data: which rows hold which items."""
 
 from collections.abc import Hashable, Iterable, Sequence
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
-from natsort import natsorted
+from numpy.typing import NDArray
 from scipy import sparse
 
 from patternsieve.core.errors import InputError, LimitError
 
 MAX_ONES = 2**31 - 1  # kernels index cells with 32 bits
+
+
+class Gaps(NamedTuple):
+    """Where it is unknown whether a row holds an item. The row is then not among its holders.
+
+    The items of one variable, such as a table's column, are unknown together, and stored once.
+    """
+
+    cells: sparse.csr_array  # rows × variables, true where the value is missing
+    variables: NDArray[np.integer]  # for each item, its column of `cells`
 
 
 class Transactions:
@@ -21,7 +31,10 @@ class Transactions:
         items: One name per column; the positions, if none were given.
         rows: One name per row; the positions, if none were given.
         annotations: Further facts about each item, such as its genes, indexed by item; or None.
+        gaps: The missing values; None if there are none.
     """
+
+    gaps: Gaps | None = None
 
     def __init__(
         self,
@@ -29,12 +42,14 @@ class Transactions:
         items: Iterable[Hashable] | None = None,
         rows: Sequence[Hashable] | pd.Index | None = None,
         annotations: pd.DataFrame | None = None,
+        gaps: Gaps | None = None,
     ) -> None:
         self.matrix = _binary_csr(matrix)
         n_rows, n_items = self.matrix.shape
         self.items = list(range(n_items) if items is None else items)
         self.rows = pd.RangeIndex(n_rows) if rows is None else pd.Index(rows)
         self.annotations = annotations
+        self.gaps = gaps if gaps is not None and gaps.cells.nnz else None
         if (len(self.rows), len(self.items)) != self.shape:
             raise InputError(
                 f"{len(self.rows)} row names and {len(self.items)} item names "
@@ -47,6 +62,8 @@ class Transactions:
     @classmethod
     def from_baskets(cls, baskets: Iterable[Iterable[Hashable]]) -> "Transactions":
         """One row per basket, with the items in natural order. A repeated item counts once."""
+        from natsort import natsorted  # which a file's reader has no need to load
+
         sets = []
         for basket in baskets:
             if isinstance(basket, str | bytes) or not isinstance(basket, Iterable):
@@ -69,6 +86,21 @@ class Transactions:
     def density(self) -> float:
         return self.matrix.nnz / max(self.shape[0] * self.shape[1], 1)
 
+    @property
+    def missing(self) -> sparse.csr_array:
+        """Like `matrix`, but true where a missing value leaves a cell unknown."""
+        if self.gaps is None:
+            return sparse.csr_array(self.shape, dtype=bool)
+        return self.gaps.cells[:, self.gaps.variables]
+
+    def without_items(self, dropped: NDArray[np.bool_]) -> "Transactions":
+        """Every row, less the items of this mask."""
+        kept = np.flatnonzero(~dropped)
+        items = [self.items[column] for column in kept]
+        annotations = None if self.annotations is None else self.annotations.loc[items]
+        gaps = self.gaps and Gaps(self.gaps.cells, self.gaps.variables[kept])
+        return Transactions(self.matrix[:, kept], items, self.rows, annotations, gaps)
+
     def __len__(self) -> int:
         return self.shape[0]
 
@@ -76,7 +108,8 @@ class Transactions:
         """The rows picked by a slice, a mask or an array of positions."""
         if isinstance(rows, tuple):  # scikit-learn's splitters ask for data[rows, ...]
             rows = rows[0]
-        return Transactions(self.matrix[rows], self.items, self.rows[rows], self.annotations)
+        gaps = self.gaps and Gaps(self.gaps.cells[rows], self.gaps.variables)
+        return Transactions(self.matrix[rows], self.items, self.rows[rows], self.annotations, gaps)
 
     def __repr__(self) -> str:
         return f"<Transactions: {len(self):,} rows × {len(self.items):,} items>"

@@ -2,38 +2,15 @@
 
 from array import array
 from collections import Counter
-from typing import Any
 
 import numpy as np
 import pandas as pd
 from natsort import natsorted
 from scipy import sparse
 
-from patternsieve.core.data.transactions import MAX_ONES, Transactions
+from patternsieve.core.data.transactions import MAX_ONES, Gaps, Transactions
 from patternsieve.core.data.variants.coding import Item, Mask, Variant
 from patternsieve.core.errors import LimitError
-
-
-class Genotypes(Transactions):
-    """Samples × genotypes. `annotations` has each item's chromosome, position, id and genes.
-
-    Attributes:
-        missing: Like `matrix`, true where a missing call leaves a cell unknown. `matrix` has a
-            zero there.
-        phenotypes: Each sample's phenotype, if the file has any.
-    """
-
-    def __init__(
-        self, data: Transactions, missing: Any, phenotypes: pd.Series | None = None
-    ) -> None:
-        super().__init__(data.matrix, data.items, data.rows, data.annotations)
-        self.missing = sparse.csr_array(missing)
-        self.phenotypes = phenotypes
-
-    def __getitem__(self, rows: Any) -> "Genotypes":
-        positions = np.arange(len(self))[rows]
-        phenotypes = None if self.phenotypes is None else self.phenotypes.iloc[positions]
-        return Genotypes(super().__getitem__(positions), self.missing[positions], phenotypes)
 
 
 class _Columns:
@@ -76,7 +53,7 @@ class Collector:
         self._held.append(item.holders)
         self._unknown.append(item.unknown)
 
-    def genotypes(self, samples: list[str]) -> Genotypes:
+    def genotypes(self, samples: list[str]) -> Transactions:
         """The items in genome order, which is then the same with an index as without."""
         columns = ["item", "chromosome", "position", "id", "genotype"]
         facts = pd.DataFrame(self._facts, columns=columns).set_index("item")
@@ -86,4 +63,5 @@ class Collector:
         held, unknown = self._held.matrix(len(samples)), self._unknown.matrix(len(samples))
         if (np.diff(order) < 0).any():
             facts, held, unknown = facts.iloc[order], held[:, order], unknown[:, order]
-        return Genotypes(Transactions(held, facts.index, samples, facts), unknown)
+        gaps = Gaps(unknown.tocsr(), np.arange(len(facts)))
+        return Transactions(held, facts.index, samples, facts, gaps)

@@ -5,7 +5,7 @@ import jsonschema
 import pytest
 import yaml
 
-from patternsieve.core.data.download import addresses, fetch
+from patternsieve.core.data.downloads.fetching import addresses, fetch
 
 ROOT = Path(__file__).parents[2]
 

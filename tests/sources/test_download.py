@@ -10,8 +10,8 @@ from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
 import pytest
 
-from patternsieve.core.data import transfer
-from patternsieve.core.data.download import Unavailable, fetch
+from patternsieve.core.data.downloads import transfer
+from patternsieve.core.data.downloads.fetching import Unavailable, fetch
 
 NAME = "fimi/toy.dat.gz"
 CONTENT = b"".join(b"%d %d\n" % (row, row * row) for row in range(3000))

@@ -8,11 +8,16 @@ from typing import Any, cast
 
 from patternsieve.core.data.files import decoding, suffix_of
 from patternsieve.core.data.forms.text import Text
+from patternsieve.core.data.graph_forms.gspan import is_gspan, read_gspan
+from patternsieve.core.data.graph_forms.molecules import (
+    SDF_SUFFIXES,
+    is_smiles,
+    read_sdf,
+    read_smiles,
+)
+from patternsieve.core.data.graph_forms.tu import is_tu, read_tu
 from patternsieve.core.data.graphs import Graphs
-from patternsieve.core.data.gspan_graphs import is_gspan, read_gspan
-from patternsieve.core.data.molecules import SDF_SUFFIXES, is_smiles, read_sdf, read_smiles
 from patternsieve.core.data.options import ReadOptions
-from patternsieve.core.data.tu_graphs import is_tu, read_tu
 from patternsieve.core.errors import InputError
 
 _TABLE_SUFFIXES = (".xlsx", ".parquet")

@@ -15,13 +15,13 @@ from patternsieve.core.data.categories import (
     read_categories,
     warn_of_lookalikes,
 )
-from patternsieve.core.data.covariates import find_covariates
 from patternsieve.core.data.dataset import Reading
 from patternsieve.core.data.dataset import Study as Study
 from patternsieve.core.data.files import rereadable
 from patternsieve.core.data.forms.detect import container_of, open_text
-from patternsieve.core.data.joins import SideTable
-from patternsieve.core.data.labels import is_one_a_line, read_lines, two_classes
+from patternsieve.core.data.labels.classes import is_one_a_line, read_lines, two_classes
+from patternsieve.core.data.labels.covariates import find_covariates
+from patternsieve.core.data.labels.joins import SideTable
 from patternsieve.core.data.opening import open_data
 from patternsieve.core.data.options import (
     ReadOptions,

@@ -4,7 +4,7 @@ import logging
 from contextlib import suppress
 from typing import Any
 
-from patternsieve.core.data.download import Unavailable, fetch
+from patternsieve.core.data.downloads.fetching import Unavailable, fetch
 from patternsieve.core.records import FINISHED, UNAVAILABLE, StrPath, write_record
 
 logger = logging.getLogger(__name__)

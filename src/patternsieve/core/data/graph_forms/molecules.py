@@ -14,8 +14,8 @@ from patternsieve.core.data.files import suffix_of
 from patternsieve.core.data.forms.detect import open_table
 from patternsieve.core.data.forms.headings import listed, plain, with_role
 from patternsieve.core.data.forms.text import Text
+from patternsieve.core.data.graph_forms.gspan import numbered_lines
 from patternsieve.core.data.graphs import BONDS, GraphLists, Graphs
-from patternsieve.core.data.gspan_graphs import numbered_lines
 from patternsieve.core.data.options import ReadOptions
 from patternsieve.core.errors import InputError
 

@@ -19,8 +19,8 @@ from filelock import FileLock
 from xopen import xopen
 
 from patternsieve.core.atomic import atomic_path
-from patternsieve.core.data.conversions import converted
-from patternsieve.core.data.transfer import SourceFailed, transfer
+from patternsieve.core.data.downloads.conversions import converted
+from patternsieve.core.data.downloads.transfer import SourceFailed, transfer
 
 logger = logging.getLogger(__name__)
 

@@ -8,8 +8,8 @@ import pandas as pd
 from patternsieve.core.data.dataset import Reading
 from patternsieve.core.data.forms.headings import find_column, listed
 from patternsieve.core.data.forms.values import measurements
-from patternsieve.core.data.joins import SideTable
-from patternsieve.core.data.labels import as_column
+from patternsieve.core.data.labels.classes import as_column
+from patternsieve.core.data.labels.joins import SideTable
 from patternsieve.core.data.options import GENOTYPE_FORMS, ReadOptions, spelled, suggestion
 from patternsieve.core.errors import InputError
 

@@ -1,0 +1,1 @@
+"""The public datasets of config/datasets.yaml: fetched, converted and verified."""

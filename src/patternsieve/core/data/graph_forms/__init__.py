@@ -1,0 +1,1 @@
+"""One module per form of graph file. `graph_reader.py` chooses among them."""

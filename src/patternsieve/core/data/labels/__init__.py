@@ -1,0 +1,1 @@
+"""What is known of the rows: labels and covariates, from the data or from files beside it."""

@@ -24,7 +24,9 @@ def main() -> None:
     peers = {
         name: Path(path).resolve() for name, _, path in (p.partition("=") for p in arguments.peer)
     }
-    options = Options(peers, arguments.data, arguments.full, arguments.only)
+    options = Options(
+        peers, arguments.data and arguments.data.resolve(), arguments.full, arguments.only
+    )
     logging.getLogger("patternsieve").setLevel(logging.WARNING)
     for name in arguments.suites or names:
         print(f"\n## {name}")

@@ -46,9 +46,15 @@ def time_call(call: Callable[[], Any], repeats: int = 1) -> Timing:
 
 
 def time_program(
-    command: Sequence[str | Path], cpu_limit: float | None = None, **popen: Any
+    command: Sequence[str | Path],
+    cpu_limit: float | None = None,
+    with_children: bool = False,
+    **popen: Any,
 ) -> Timing:
-    """Run a program to its end, or until it has used `cpu_limit` seconds of CPU."""
+    """Run a program to its end, or until it has used `cpu_limit` seconds of CPU.
+
+    `with_children` adds their memory to its own. Finding them takes time, so it samples less often.
+    """
     peak, timed_out, ended = 0, False, threading.Event()
 
     def watch() -> None:
@@ -56,8 +62,9 @@ def time_program(
         nonlocal peak, timed_out
         with suppress(psutil.NoSuchProcess):
             child = psutil.Process(process.pid)
-            while not ended.wait(0.02):
-                peak = max(peak, child.memory_info().rss)
+            while not ended.wait(0.1 if with_children else 0.01):
+                family = [child, *child.children(recursive=True)] if with_children else [child]
+                peak = max(peak, sum(map(_resident_bytes, family)))
                 if cpu_limit and sum(child.cpu_times()[:2]) > cpu_limit:
                     timed_out = True
                     child.kill()
@@ -75,3 +82,17 @@ def time_program(
         return Timing(
             seconds, cpu_seconds, output.read(), peak / 1e6, process.returncode, timed_out
         )
+
+
+def run_program(command: Sequence[str | Path], **options: Any) -> Timing:
+    """`time_program`, for one that must succeed."""
+    timing = time_program(command, **options)
+    if timing.exit_code:
+        raise RuntimeError(timing.result)
+    return timing
+
+
+def _resident_bytes(process: psutil.Process) -> int:
+    with suppress(psutil.NoSuchProcess):
+        return process.memory_info().rss
+    return 0

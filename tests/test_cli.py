@@ -49,6 +49,21 @@ def test_a_stored_result_has_its_record_and_true_supports(shop):
     assert min(record["seconds"], record["peak_memory_mb"], len(record["loss"])) > 0
 
 
+def test_a_record_replaces_only_a_record(shop):
+    for _ in range(2):
+        main(["mine", "shop.csv", "-o", "out.tsv"])
+    (shop / "out.json").write_text('{"mine": 1}')
+    with pytest.raises(SystemExit, match=r"would overwrite out\.json"):
+        main(["mine", "shop.csv", "-o", "out.tsv"])
+    assert (shop / "out.json").read_text() == '{"mine": 1}'
+
+
+def test_a_table_named_gz_is_compressed(shop):
+    main(["mine", "shop.csv", "-o", "out.tsv.gz"])
+    assert gzip.decompress((shop / "out.tsv.gz").read_bytes()).startswith(b"pattern\t")
+    assert set(ps.read_result("out.tsv.gz").patterns["pattern"]) == {BREAKFAST, EVENING}
+
+
 @pytest.mark.parametrize("among", ["all", "mined"])
 def test_significant_puts_the_causal_pattern_first(shop, among):
     main(["significant", "shop.csv", "--labels", "labels.txt", "--among", among, "-o", "out.tsv"])
@@ -116,7 +131,7 @@ def test_bad_input_gives_one_line_and_no_output(shop, arguments, cause):
     ("arguments", "unneeded"),
     [
         (["mine", "--help"], {"numpy", "pandas", "numba"}),
-        (["mine", "shop.csv"], {"torch", "matplotlib", "cyvcf2", "snakemake"}),
+        (["mine", "shop.csv"], {"torch", "matplotlib", "cyvcf2", "snakemake", "sklearn"}),
     ],
 )
 def test_only_what_is_needed_is_imported(shop, arguments, unneeded):

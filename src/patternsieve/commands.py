@@ -15,6 +15,7 @@ from patternsieve.core.data.transactions import Transactions
 from patternsieve.core.errors import InputError
 from patternsieve.core.methods import MINERS
 from patternsieve.core.provenance import describe_input
+from patternsieve.core.records import is_record
 from patternsieve.core.store import Result, record_path, write_patterns, write_result, write_usage
 
 logger = logging.getLogger(__name__)
@@ -85,6 +86,9 @@ def _check_outputs(inputs: list[Any], table: str | None, usage: str | None = Non
         if not (folder.is_dir() and os.access(folder, os.W_OK)):
             raise InputError(f"{output} cannot be written: {folder} is not a writable folder")
         taken.add(path)
+    # Nobody named this file, so it may be one that the user has not thought of.
+    if table and (record := record_path(table)).exists() and not is_record(record):
+        raise InputError(f"the record of {table} would overwrite {record}; choose another name")
 
 
 def _deliver(result: Result, file: str, data: Any, reading: Any, output: str | None) -> None:

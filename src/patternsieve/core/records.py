@@ -36,5 +36,10 @@ def read_record(path: StrPath) -> Record:
     return record
 
 
+def is_record(path: StrPath) -> bool:
+    with Path(path).open("rb") as file:
+        return file.read(64).split()[:2] == [b"{", b'"format_version":']
+
+
 def _plain(value: Any) -> Any:
     return value.tolist() if hasattr(value, "tolist") else str(value)

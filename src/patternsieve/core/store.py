@@ -10,6 +10,7 @@ import numpy as np
 import pandas as pd
 import pyarrow as pa
 from pyarrow import compute
+from xopen import xopen
 
 from patternsieve.core.atomic import atomic_path
 from patternsieve.core.errors import InputError
@@ -36,7 +37,7 @@ def record_path(table_path: StrPath) -> Path:
 def write_result(result: Result, path: StrPath) -> None:
     """Write the table to `path` and its record beside it. The table appears last."""
     with atomic_path(path) as draft:
-        with draft.open("wb") as stream:
+        with xopen(draft, "wb", threads=0) as stream:  # compressed, if its name says so
             if result.patterns is None:
                 stream.write(f"# No result: {result.record['reason']}\n".encode())
             else:
@@ -49,7 +50,8 @@ def read_result(path: StrPath, first: int | None = None) -> Result:
     record = read_record(record_path(path))
     if record["status"] != FINISHED:
         return Result(None, record)
-    patterns = pd.read_csv(path, sep="\t", quoting=csv.QUOTE_NONE, nrows=first)
+    with xopen(path, "rb", threads=0) as stream:
+        patterns = pd.read_csv(stream, sep="\t", quoting=csv.QUOTE_NONE, nrows=first)
     for column in patterns.columns:
         if column == "pattern" and record.get("pattern_kind") == "subgraph":
             from patternsieve.core.significance.subgraphs.pattern import Subgraph

@@ -1,9 +1,10 @@
 from patternsieve.core.experiments.job import job
-from patternsieve.core.experiments.sweep_trials import run_on_batch
-from patternsieve.core.experiments.trials import Trial
 
-if __name__ == "__main__":
+if __name__ == "__main__":  # a spawned child imports this script again
     with job(snakemake.log[0]):
+        from patternsieve.core.experiments.sweep_trials import run_on_batch
+        from patternsieve.core.experiments.trials import Trial
+
         trial = Trial(
             **snakemake.params.trial, threads=snakemake.threads, gpu=snakemake.resources.gpu
         )

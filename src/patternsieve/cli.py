@@ -1,9 +1,7 @@
 """The `patternsieve` command. It imports nothing heavy until the arguments are understood."""
 
 import argparse
-import gc
 import logging
-import os
 import sys
 from collections.abc import Sequence
 from dataclasses import fields
@@ -14,6 +12,7 @@ from patternsieve import __version__
 from patternsieve.core.data.options import ReadOptions
 from patternsieve.core.messages import one_line_errors, show_messages
 from patternsieve.core.methods import CORRECTIONS, MINERS
+from patternsieve.core.process import own_process
 
 
 class _Parser(argparse.ArgumentParser):
@@ -25,6 +24,7 @@ def main(arguments: Sequence[str] | None = None) -> None:
     arguments = sys.argv[1:] if arguments is None else list(arguments)
     if arguments[:1] == ["run"]:
         _run_pipeline(arguments[1:])
+        return
     options = vars(_parser().parse_args(arguments))
     show_messages(logging.WARNING if options.pop("quiet", False) else logging.INFO)
     try:
@@ -38,13 +38,8 @@ def main(arguments: Sequence[str] | None = None) -> None:
 
 def program() -> None:
     """The installed command: `main`, in a process that is its own."""
-    # Importing numba, pandas and scikit-learn makes some 200,000 lasting objects, which the
-    # collector would otherwise scan again and again, and once more on exit.
-    gc.set_threshold(200_000)
-    try:
+    with own_process():
         main()
-    finally:
-        gc.freeze()
 
 
 def pipeline_folder() -> Path:
@@ -53,8 +48,10 @@ def pipeline_folder() -> Path:
     return installed if installed.is_dir() else Path(__file__).parents[2]
 
 
-def _run_pipeline(arguments: list[str]) -> NoReturn:
-    """Become Snakemake. A shipped config or profile is found by its path in the checkout."""
+def _run_pipeline(arguments: list[str]) -> None:
+    """Hand over to Snakemake. A shipped config or profile is found by its path in the checkout."""
+    from snakemake.cli import main as snakemake
+
     home = pipeline_folder()
 
     def located(argument: str) -> str:
@@ -62,8 +59,7 @@ def _run_pipeline(arguments: list[str]) -> NoReturn:
         shipped = path.startswith(("config/", "workflow/profiles/")) and (home / path).exists()
         return f"{flag}{equals}{home / path}" if shipped and not Path(path).exists() else argument
 
-    snakemake = [sys.executable, "-m", "snakemake", "--snakefile", str(home / "workflow/Snakefile")]
-    os.execv(sys.executable, [*snakemake, *map(located, arguments)])
+    snakemake(["--snakefile", str(home / "workflow/Snakefile"), *map(located, arguments)])
 
 
 def _parser() -> argparse.ArgumentParser:

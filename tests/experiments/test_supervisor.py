@@ -3,6 +3,7 @@ import time
 from concurrent.futures.process import BrokenProcessPool
 from functools import partial
 
+import psutil
 import pytest
 
 from patternsieve.core.experiments.supervisor import Limits, OverLimit, Supervisor
@@ -16,7 +17,7 @@ REFUSE = "from patternsieve import LimitError; raise LimitError('too wide')"
     ("limits", "task", "status"),
     [
         (Limits(seconds=0.3), partial(time.sleep, 60), "time limit"),
-        (Limits(memory_mb=400), partial(exec, HOARD), "memory limit"),
+        (Limits(seconds=30), partial(exec, REFUSE), "refused"),
         (Limits(), partial(exec, REFUSE), "refused"),
     ],
 )
@@ -26,6 +27,14 @@ def test_a_limit_is_recorded_and_the_next_task_runs(limits, task, status):
             supervisor.run(task)
         assert stopped.value.record["status"] == status
         assert supervisor.run(abs, -2) == 2
+
+
+def test_memory_is_limited():
+    limits = Limits(memory_mb=psutil.Process().memory_info().rss / 1e6 + 300)
+    with Supervisor(os.getpid, limits) as supervisor:
+        assert supervisor.run(time.sleep, 0.3) is None
+        with pytest.raises(OverLimit, match="memory limit"):
+            supervisor.run(exec, HOARD)
 
 
 @pytest.mark.parametrize(

@@ -11,17 +11,20 @@ from pathlib import Path
 import psutil
 
 from patternsieve.core.messages import one_line_errors, show_messages
+from patternsieve.core.process import own_process
 
 
 @contextmanager
 def job(log: str) -> Iterator[None]:
-    """Send all further messages of this process, its libraries and its children to `log`."""
+    """Send all further messages of this process, its libraries and its children to `log`.
+
+    A script imports its task inside this block, where imports are quicker and their errors logged.
+    """
     with Path(log).open("wb") as stream:
         os.dup2(stream.fileno(), sys.stderr.fileno())
-    os.environ["TQDM_MININTERVAL"] = "30"
     show_messages()
     end_with_parent()
-    with one_line_errors():
+    with own_process(), one_line_errors():
         yield
 
 

@@ -3,6 +3,7 @@
 import multiprocessing
 import os
 import signal
+import sys
 import threading
 import time
 from collections.abc import Callable
@@ -17,6 +18,10 @@ from patternsieve.core.errors import LimitError
 from patternsieve.core.experiments.job import end_with_parent
 from patternsieve.core.messages import show_messages
 from patternsieve.core.records import MEMORY_LIMIT, REFUSED, TIME_LIMIT
+
+# A fork inherits the imports. CUDA would not survive one, but only the child touches it; macOS's
+# own libraries would not either.
+_START = "fork" if sys.platform == "linux" else "spawn"
 
 
 class Limits(NamedTuple):
@@ -33,28 +38,36 @@ class OverLimit(Exception):
 
 
 class Supervisor:
-    """One child, which runs `set_up` outside the limits and then serves task after task."""
+    """One child, which runs `set_up` outside the limits and then serves task after task.
+
+    With no limits there is nothing to stop, so this process does the work itself.
+    """
 
     def __init__(self, set_up: Callable[[], object], limits: Limits) -> None:
         self._set_up, self._limits = set_up, limits
         self._child: tuple[ProcessPoolExecutor, psutil.Process] | None = None
 
     def __enter__(self) -> Self:
+        if not any(self._limits):
+            self._set_up()
         return self
 
     def __exit__(self, *error: object) -> None:
         self._stop()
 
     def run(self, task: Callable[..., Any], *arguments: Any) -> Any:
+        try:
+            return self._run_in_child(task, *arguments) if any(self._limits) else task(*arguments)
+        except LimitError as error:
+            raise OverLimit(REFUSED, str(error)) from error
+
+    def _run_in_child(self, task: Callable[..., Any], *arguments: Any) -> Any:
         pool, child = self._child or self._start()
         start, future = time.monotonic(), pool.submit(task, *arguments)
         while not wait([future], timeout=0.1).done:
             with suppress(psutil.NoSuchProcess):  # a crash, which the future is about to report
                 self._enforce(time.monotonic() - start, child.memory_info().rss / 1e6)
-        try:
-            return future.result()
-        except LimitError as error:
-            raise OverLimit(REFUSED, str(error)) from error
+        return future.result()
 
     def _enforce(self, seconds: float, memory_mb: float) -> None:
         most_seconds, most_mb = self._limits
@@ -66,8 +79,7 @@ class Supervisor:
             raise OverLimit(MEMORY_LIMIT, f"stopped at the memory limit of {most_mb:,g} MB")
 
     def _start(self) -> tuple[ProcessPoolExecutor, psutil.Process]:
-        # Spawned, since neither CUDA nor a library's threads survive a fork.
-        pool = ProcessPoolExecutor(1, multiprocessing.get_context("spawn"), _become_child)
+        pool = ProcessPoolExecutor(1, multiprocessing.get_context(_START), _become_child)
         self._child = pool, psutil.Process(pool.submit(os.getpid).result())
         pool.submit(self._set_up).result()
         return self._child

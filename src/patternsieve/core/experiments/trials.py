@@ -43,7 +43,8 @@ class Trial(NamedTuple):
 def _set_up(trial: Trial, kind: str) -> None:
     if trial.gpu:
         claim_gpu()
-    warm_up(trial.method, kind == "graphs", trial.threads)
+    if trial.limits:  # an experiment, whose times and limits leave out the start
+        warm_up(trial.method, kind == "graphs", trial.threads)
 
 
 def fit_archive(trial: Trial, archive: StrPath, replicate: int) -> Result:

@@ -1,9 +1,9 @@
 """results/report.html: the verdicts, the figures, and each dataset's page."""
 
+import csv
 from collections.abc import Sequence
 from pathlib import Path
 
-import pandas as pd
 from markupsafe import Markup
 
 import patternsieve
@@ -41,4 +41,5 @@ def write_front_page(
 def _text_rows(path: str | None) -> list[dict[str, str]]:
     if path is None:
         return []
-    return pd.read_csv(path, sep="\t", dtype=str, keep_default_na=False).to_dict("records")
+    with Path(path).open(encoding="utf-8", newline="") as file:
+        return list(csv.DictReader(file, delimiter="\t"))

@@ -1,0 +1,23 @@
+"""Settings for a process that is ours alone: the command's, or a job's, but not a notebook's."""
+
+import gc
+import os
+import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+
+@contextmanager
+def own_process() -> Iterator[None]:
+    """Enter before the heavy imports, which take longer than most fits."""
+    # numba and pandas make some 200,000 lasting objects, which the collector would otherwise scan
+    # again and again, and once more on exit.
+    gc.set_threshold(200_000)
+    # No product here is large enough for BLAS's threads, which spin on every core as they start.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    if not sys.stderr.isatty():  # a log keeps every state of a progress bar
+        os.environ.setdefault("TQDM_MININTERVAL", "30")
+    try:
+        yield
+    finally:
+        gc.freeze()

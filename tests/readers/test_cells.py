@@ -10,8 +10,9 @@ from hypothesis import strategies as st
 from natsort import natsorted
 
 from patternsieve.core.data.forms import text
-from patternsieve.core.data.forms.cells import split_text
-from patternsieve.core.data.forms.columns import natural_order
+from patternsieve.core.data.forms.cells import split_text, tidied
+from patternsieve.core.data.forms.columns import ColumnBuilder
+from patternsieve.core.data.forms.strings import encode_by_keys, natural_order
 from tests.readers.naive import as_csv
 
 
@@ -57,8 +58,25 @@ def test_quotes_inside_a_cell_are_text(content, rows):
 
 @given(
     st.sets(st.text("aB é-.019", min_size=1, max_size=6))
-    | st.sets(st.from_regex(r"\A[0-9]{1,9}\Z"))
+    | st.sets(st.text("0129", min_size=1, max_size=9))
 )
 def test_natural_order_is_that_of_natsort(names):
     names = pa.array(names, pa.string())
     assert names.take(natural_order(names)).to_pylist() == natsorted(sorted(names.to_pylist()))
+
+
+@given(st.lists(st.lists(st.text("01é", max_size=8), min_size=1), min_size=1, max_size=3))
+def test_ids_are_encoded_as_arrow_encodes_them(chunks):
+    codes, values = encode_by_keys([pa.array(["skipped", *chunk])[1:] for chunk in chunks])
+    expected = pa.array([cell for chunk in chunks for cell in chunk]).dictionary_encode()
+    assert (codes.tolist(), values) == (expected.indices.to_pylist(), expected.dictionary)
+
+
+@pytest.mark.parametrize("template", ["{}", "order no. {} of this year"])
+def test_many_ids_stay_apart_wherever_they_differ(template):
+    cells = pa.array([template.format(n * 7919 % 70_001) for n in range(200_000)])
+    builder = ColumnBuilder(tidied, "x")
+    for start in range(0, len(cells), 50_000):
+        builder.add(cells[start : start + 50_000])
+    codes, values = builder.finish()
+    assert (values, values.take(codes)) == (cells.unique(), cells)

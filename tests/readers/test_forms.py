@@ -5,6 +5,7 @@ import logging
 import re
 import subprocess
 import sys
+from collections import Counter
 from dataclasses import fields
 from pathlib import Path
 
@@ -146,6 +147,30 @@ def test_a_return_is_not_a_purchase(write, returned):
     assert read(write(f"order,item,qty\n1,tea,02\n1,jam,{returned}\n")).items == ["tea"]
 
 
+@reusing_files
+@given(
+    st.lists(st.tuples(st.sampled_from("123"), st.sampled_from("ab"), st.integers(-3, 3))),
+    st.sampled_from(["{}", "{}e-1", '"{},0"']),
+)
+def test_an_order_holds_what_it_bought_more_of_than_it_returned(write, lines, spelling):
+    lines, net = [("0", "a", 1), *lines], Counter()
+    for order, item, quantity in lines:
+        net[order, item] += quantity
+    text = "".join(f"{order},{item},{spelling.format(n)}\n" for order, item, n in lines)
+    data = read(write("order,item,qty\n" + text))
+    held = zip(data.rows, baskets_of(data), strict=True)
+    assert {(order, item) for order, items in held for item in items} == set(+net)
+    assert all(baskets_of(data))
+
+
+def test_a_decimal_mark_is_asked_for_only_where_it_settles_a_return(write):
+    bought = "order;item;qty\n1;tea;1,200\n1;jam;1\n"
+    assert read(write(bought + "2;tea;-3\n")).items == ["jam", "tea"]
+    with pytest.raises(InputError, match="--decimal"):
+        read(path := write(bought + "1;tea;-3\n"))
+    assert [read(path, decimal=mark).items for mark in ".,"] == [["jam", "tea"], ["jam"]]
+
+
 @pytest.mark.parametrize("spell", [", ".join, str])
 def test_a_cell_may_list_the_items(write, spell):
     baskets = random_baskets()
@@ -244,6 +269,37 @@ def test_a_wide_file_may_have_an_id_and_a_label(write):
     assert baskets_of(data) == [{"a", "group=case"}, {"a", "group=control"}]
 
 
+GAPPY = """\
+id,flag,tick,size,sex,note,d,e,f
+r1,1,x,1,F,yes,0,0,0
+r2,NA,,2,M,,0,0,1
+r3,0,?,,NA,yes,1,1,0
+r4,,x,2,,,1,0,0
+"""
+
+
+def unknown_rows(data):
+    columns = zip(data.items, data.missing.toarray().T, strict=True)
+    return {item: " ".join(data.rows[rows]) for item, rows in columns if rows.any()}
+
+
+def test_a_missing_cell_is_unknown_unless_that_is_how_its_column_says_no(write, tmp_path):
+    path = write(GAPPY)
+    expected = {"flag": "r2 r4", "size=1": "r3", "size=2": "r3", "sex=F": "r3 r4", "sex=M": "r3 r4"}
+    options = {"categorical": ["size", "sex", "note"]}
+    assert unknown_rows(read(path, **options)) == expected
+    pd.read_csv(path).assign(sex=["F", "M", "NA", None]).to_parquet(tmp_path / "t.parquet")
+    assert unknown_rows(read(tmp_path / "t.parquet", **options)) == expected
+    assert read(path, missing="absent", **options).gaps is None
+
+
+def test_gaps_follow_their_items_and_rows(write):
+    options = {"categorical": ["size", "sex", "note"], "exclude": ["s*=2", "sex*"]}
+    path, kinds = write(GAPPY), write("item,category\nflag,either\nd,either\n", "kinds.csv")
+    assert unknown_rows(read(path, **options)[2:]) == {"flag": "r4", "size=1": "r3"}
+    assert unknown_rows(read(path, categories=kinds, **options)) == {"either": "r2", "size=1": "r3"}
+
+
 def counted(template, n_rows=40):
     return "".join(template.format(n=n, run=n // 3, few=n % 7, odd=n % 2) for n in range(n_rows))
 
@@ -291,7 +347,8 @@ def test_it_says_what_it_read(write, caplog):
 
 
 def test_reading_fimi_imports_nothing_that_it_does_not_need(write):
-    unneeded = "numba", "torch", "sklearn", "cyvcf2", "rdkit", "python_calamine", "scipy.io"
+    unneeded = "numba", "torch", "sklearn", "cyvcf2", "rdkit", "python_calamine", "natsort"
+    unneeded += "scipy.io", "pyarrow.parquet", "tqdm"
     program = "import sys, patternsieve; patternsieve.read(sys.argv[1]); print(*sys.modules)"
     command = [sys.executable, "-c", program, write("1 2\n3\n")]
     modules = subprocess.run(command, capture_output=True, text=True, check=True).stdout.split()

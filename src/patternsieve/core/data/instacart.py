@@ -46,14 +46,9 @@ def read_instacart(
     data = orders[np.diff(orders.matrix.indptr) > 0]
     logger.info(
         "Instacart: %s products in %s categories; left out %s orders with none of them.",
-        *(
-            f"{count:,}"
-            for count in (
-                (products["category"] != "").sum(),
-                len(data.items),
-                len(orders) - len(data),
-            )
-        ),
+        f"{(products['category'] != '').sum():,}",
+        f"{len(data.items):,}",
+        f"{len(orders) - len(data):,}",
     )
     if mapping_out is not None:
         with atomic_path(mapping_out) as draft:
@@ -88,9 +83,7 @@ def _read_products(tables: dict[str, Path]) -> pd.DataFrame:
 
 def _columns(path: Path, *names: str) -> pd.DataFrame:
     table = open_table(path, ReadOptions(header="present"))
-    positions = {name: table.position(name) for name in names}
-    columns = table.load(list(positions.values()))
-    return pd.DataFrame({name: columns[at].series(name) for name, at in positions.items()})
+    return table.frame([*map(table.position, names)]).set_axis(names, axis=1)
 
 
 def _mapped(products: pd.DataFrame, path: PathLike) -> list[str]:

@@ -61,7 +61,7 @@ class ReadOptions:
         str, ("long",), "long form: a column of names for the item codes; the commonest is used"
     )
     quantity_column: str | None = _option(
-        str, ("long",), "long form: only lines above 0 in this column are purchases"
+        str, ("long",), "long form: the column of quantities, in which returns are negative"
     )
 
     id_column: str | None = _option(
@@ -80,6 +80,13 @@ class ReadOptions:
     )
     categories: str | None = _option(
         str, ITEM_FORMS, "a table of item and category, to mine the categories", path=True
+    )
+    missing: str = _option(
+        str,
+        ITEM_FORMS,
+        "what a missing cell or call says of its items (default: unknown)",
+        "unknown",
+        choices=("unknown", "absent"),
     )
 
     label_column: str | None = _option(str, FORMS, "the column to use, in a table of labels")

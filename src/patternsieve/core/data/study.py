@@ -166,6 +166,8 @@ def _with_chosen_items(reading: Reading, options: ReadOptions, path: Path) -> An
     if not isinstance(data, Transactions):
         logger.info("Read %s: %s graphs.", path.name, f"{len(data):,}")
         return data
+    if options.missing == "absent":
+        data.gaps = None
     if options.exclude:
         data = exclude(data, options.exclude)
     if options.categories:

@@ -11,7 +11,7 @@ from patternsieve.core.data.dataset import Reading
 from patternsieve.core.data.forms.cells import Cells, split_text, unquoted
 from patternsieve.core.data.forms.columns import ColumnBuilder, assemble
 from patternsieve.core.data.forms.headings import (
-    find_column,
+    find_columns,
     names_an_id,
     numbered,
     require_column,
@@ -32,7 +32,7 @@ def read_baskets(text: Text, layout: Layout, options: ReadOptions, apart: Sequen
     source, header = str(text.path), layout.header or []
     names = header or [str(n + 1) for n in range(max(map(len, layout.sample), default=0))]
     leading = range(run[0]) if (run := numbered(header)) else range(0)
-    held = {name: column for name in apart if (column := find_column(header, name)) is not None}
+    held = find_columns(header, apart)
     id_column = _id_column(text, layout, options, names, leading)
     ignored = [require_column(names, name, source) for name in options.ignore_columns]
     others = {

@@ -13,7 +13,9 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from patternsieve.core.data.forms.columns import Column
 from patternsieve.core.data.forms.limits import LIMITS
+from patternsieve.core.data.forms.strings import buffers_of
 from patternsieve.core.data.forms.text import Text
 from patternsieve.core.errors import InputError
 
@@ -31,15 +33,16 @@ class Cells(NamedTuple):
 
     def rows(self, first: int, stop: int) -> list[list[str]]:
         starts = self.starts[first : stop + 1]
-        flat = unquoted(self.raw[starts[0] : starts[-1]]).to_pylist()
+        codes, distinct = Column.of(self.raw[starts[0] : starts[-1]])
+        flat = np.array(unquoted(distinct), object)[codes].tolist()
         return [flat[start:end] for start, end in pairwise((starts - starts[0]).tolist())]
 
-    def opening_bytes(self, rows: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-        """The first two bytes of these rows, which must have cells."""
-        _, offsets, data = self.raw.buffers()
-        positions = np.frombuffer(offsets, np.int32)[self.raw.offset :][self.starts[rows]]
-        text = np.frombuffer(data, np.uint8)
-        return text[positions], text.take(positions + 1, mode="clip")
+    def first_bytes(self) -> np.ndarray:
+        """How each row begins, past an opening quote. For a row without cells it is any byte."""
+        offsets, data = buffers_of(self.raw)
+        positions = offsets.take(self.starts[:-1])
+        positions += data.take(positions, mode="clip") == _QUOTE
+        return data.take(positions, mode="clip")
 
     def from_line(self, line: int) -> "Cells":
         row = np.searchsorted(self.lines, line)

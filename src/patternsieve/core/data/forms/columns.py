@@ -10,9 +10,10 @@ import pyarrow.compute as pc
 from scipy import sparse
 
 from patternsieve.core.data.forms.limits import LIMITS, check_limit
+from patternsieve.core.data.forms.strings import encode_by_keys, natural_order
 from patternsieve.core.data.transactions import Transactions
 
-_DIGITS = 20  # numbers are padded to this length, to sort as text
+_CACHED_VALUES = 2**14  # about as many strings as a hash table keeps within the cache
 
 
 class Column(NamedTuple):
@@ -21,7 +22,7 @@ class Column(NamedTuple):
 
     @classmethod
     def of(cls, text: pa.Array) -> "Column":
-        encoded = text.dictionary_encode()
+        encoded = text.dictionary_encode(null_encoding="encode")
         return cls(encoded.indices.to_numpy(), encoded.dictionary)
 
     def holds(self, value: str) -> np.ndarray:
@@ -48,49 +49,40 @@ class ColumnBuilder:
         self, clean: Callable[[pa.Array], pa.Array], source: str, limit: str = "rows"
     ) -> None:
         self._clean, self._source, self._limit = clean, source, limit
-        self._distinct = pa.array([], pa.string())
         self._codes = [np.empty(0, np.int32)]
-        self._waiting: list[pa.Array] = []
+        self._chunks: list[pa.Array] = []  # the distinct cells so far, then those not yet encoded
+        self._n_distinct = 0
 
     def add(self, raw: pa.Array) -> None:
-        self._waiting.append(raw)
-        # Encoding hashes the known cells again, so it waits for a few times as many new ones.
-        patience = min(3 * len(self._distinct), LIMITS[self._limit])
-        if sum(map(len, self._waiting)) > max(patience, 10**6):
+        self._chunks.append(raw)
+        # Encoding hashes the known cells again, so it waits for several times as many new ones.
+        patience = min(6 * self._n_distinct, LIMITS[self._limit], 10**7)
+        if sum(map(len, self._chunks)) > self._n_distinct + max(patience, 2**17):
             self._encode()
 
     def finish(self) -> Column:
         """The column, with its values in order of first appearance."""
         self._encode()
-        cleaned, values = Column.of(self._clean(self._distinct))
+        cleaned, values = self._encoded([self._clean(self._chunks[0])])
         codes, self._codes = np.concatenate(self._codes), []
         return Column(codes if len(values) == len(cleaned) else cleaned[codes], values)
 
     def _encode(self) -> None:
-        encoded = Column.of(pa.concat_arrays([self._distinct, *self._waiting]))
-        self._codes.append(encoded.codes[len(self._distinct) :].copy())
-        self._distinct, self._waiting = encoded.values, []
-        if len(self._distinct) > LIMITS[self._limit]:  # but spellings of one value count once
-            n_values = pc.count_distinct(self._clean(self._distinct)).as_py()
-            check_limit(self._limit, n_values, self._source)
+        codes, distinct = self._encoded(self._chunks or [pa.array([], pa.string())])
+        self._codes.append(codes[self._n_distinct :].copy())
+        self._chunks, self._n_distinct = [distinct], len(distinct)
+        if len(distinct) > LIMITS[self._limit]:  # but spellings of one value count once
+            check_limit(self._limit, pc.count_distinct(self._clean(distinct)).as_py(), self._source)
 
-
-def natural_order(names: pa.Array) -> np.ndarray:
-    """The order of `Transactions.from_baskets`, in which a2 precedes a10, without a Python loop."""
-    if pc.all(pc.ascii_is_decimal(names)).as_py():
-        key = pc.ascii_lpad(names, _DIGITS, "0")
-    else:
-        key = pc.utf8_normalize(names, "NFD")
-        key = pc.replace_substring_regex(key, r"\d+", "\x01" + "0" * _DIGITS + r"\0")
-        key = pc.replace_substring_regex(key, rf"\x010*(\d{{{_DIGITS}}})", "\x01\\1")
-    keys = pa.table({"key": key, "name": names})
-    return pc.sort_indices(keys, [("key", "ascending"), ("name", "ascending")]).to_numpy()
+    def _encoded(self, chunks: list[pa.Array]) -> tuple[np.ndarray, pa.Array]:
+        are_many = self._n_distinct > _CACHED_VALUES and chunks[0].type == pa.string()
+        return (are_many and encode_by_keys(chunks)) or Column.of(pa.concat_arrays(chunks))
 
 
 def assemble(starts: np.ndarray, items: Column, rows: pd.Index | None = None) -> Transactions:
     """Row r holds the cells of `items` from `starts[r]` up to `starts[r + 1]`, but empty ones."""
     order = natural_order(items.values)
-    is_item = pc.not_equal(items.values, "").to_numpy(zero_copy_only=False)
+    is_item = np.asarray(pc.not_equal(items.values, ""))
     order = order[is_item[order]]
     position = np.zeros(len(is_item), np.int32)
     position[order] = np.arange(len(order))

@@ -42,16 +42,16 @@ def names_an_id(name: str) -> bool:
     return bool(is_suffixed or with_role([name], "id", "order", "customer"))
 
 
-def numbered(names: Sequence[str]) -> list[int]:
+def numbered(names: list[str]) -> range:
     """The positions of a closing run of names such as Item 1, Item 2, Item 3; else nothing."""
     last = re.fullmatch(r"(\D*)(\d{1,9})", names[-1]) if names else None
-    if not last:
-        return []
-    length = 1
-    while length < len(names) and names[-1 - length] == f"{last[1]}{int(last[2]) - length}":
-        length += 1
-    is_run = length > 1 and int(last[2]) - length < 1
-    return list(range(len(names) - length, len(names))) if is_run else []
+    if last:
+        stem, count = last[1], int(last[2])
+        for numbers in (range(count + 1), range(1, count + 1)):
+            first = len(names) - len(numbers)
+            if 0 <= first < len(names) - 1 and names[first:] == [f"{stem}{n}" for n in numbers]:
+                return range(first, len(names))
+    return range(0)
 
 
 def find_column(names: Sequence[str], wanted: str) -> int | None:
@@ -63,6 +63,11 @@ def find_column(names: Sequence[str], wanted: str) -> int | None:
         return found[0]
     is_number = not found and wanted.isdecimal() and 1 <= int(wanted) <= len(names)
     return int(wanted) - 1 if is_number else None
+
+
+def find_columns(names: Sequence[str], wanted: Sequence[str]) -> dict[str, int]:
+    """Those of the wanted columns that exist."""
+    return {name: at for name in wanted if (at := find_column(names, name)) is not None}
 
 
 def require_column(names: Sequence[str], wanted: str, source: object) -> int:

@@ -25,7 +25,9 @@ from patternsieve.core.data.forms.samples import (
     lead_with_ids,
     mostly_flags,
     pair_orders_with_items,
+    repeats,
     share_repeating,
+    some_columns,
     trimmed,
 )
 from patternsieve.core.data.forms.separators import find_separator
@@ -108,9 +110,16 @@ def _header_candidate(rows: Rows, options: ReadOptions) -> int:
     return top
 
 
+def _headed(header: list[str], body: Rows) -> list[tuple[str, tuple[str, ...]]]:
+    """Names, each with the cells below it."""
+    columns = some_columns([header, *(row[: len(header)] for row in body)]) if body else []
+    width = max(map(len, body), default=0)
+    return [(cells[0], cells[1:]) for cells in columns[:width]]
+
+
 def _is_typed(header: list[str], body: Rows) -> bool:
     """Whether a word heads numbers, a year heads fractions, or anything but a flag heads flags."""
-    is_matrix = is_regular(body) and share_repeating(body) > 0  # so no list of the items 0 and 1
+    is_matrix = is_regular(body) and any(map(repeats, body))  # so no list of the items 0 and 1
     return any(
         (
             flag(name) is None
@@ -119,13 +128,13 @@ def _is_typed(header: list[str], body: Rows) -> bool:
         )
         or (not re.match(r"[-+.]?\d", name) and are_numbers(cells))
         or (re.fullmatch(r"(19|20)\d\d", name) and all("." in cell for cell in cells))
-        for name, cells in zip(header, columns_of(body), strict=False)
+        for name, cells in _headed(header, body)
         if name.lower() not in MISSING and name not in cells
     )
 
 
 def _is_header(header: list[str], body: Rows) -> bool:
-    headed = list(zip(header, columns_of(body), strict=False))
+    headed = _headed(header, body)
     if any(is_number(name) and flag(name) is None and name in cells for name, cells in headed):
         return False
     if _is_typed(header, body):
@@ -162,11 +171,10 @@ def _is_short_header(row: list[str], body: Rows) -> bool:
 
 def _heads_baskets(header: list[str], body: Rows) -> bool:
     """Whether this is a header like "id, item 1, item 2" above baskets."""
-    run = numbered(header)
-    if not run or not body:
+    if not body or not (run := numbered(header)):
         return False
     baskets = [row[run[0] :] for row in body]
-    if mostly_flags(columns_of(baskets)):
+    if mostly_flags(some_columns(baskets)):
         return False
     cells = {cell for row in baskets for cell in row if cell}
     lengths = {len(trimmed(row)) for row in baskets}

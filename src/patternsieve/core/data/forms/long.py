@@ -13,11 +13,11 @@ from scipy import sparse
 from patternsieve.core.data.dataset import Reading
 from patternsieve.core.data.forms.cells import tidied
 from patternsieve.core.data.forms.columns import Column, assemble, narrowed
-from patternsieve.core.data.forms.headings import find_column, listed, with_role
+from patternsieve.core.data.forms.headings import find_columns, listed, with_role
 from patternsieve.core.data.forms.limits import check_limit
 from patternsieve.core.data.forms.samples import ENOUGH_ROWS
 from patternsieve.core.data.forms.tables import Table
-from patternsieve.core.data.forms.values import numbers_in
+from patternsieve.core.data.forms.values import guess_numbers, numbers_in
 from patternsieve.core.data.options import ReadOptions, spelled
 from patternsieve.core.data.transactions import Transactions
 from patternsieve.core.errors import InputError
@@ -45,9 +45,9 @@ def item_candidates(names: Sequence[str]) -> list[int]:
 
 
 def read_long(table: Table, options: ReadOptions, apart: Sequence[str]) -> Reading:
-    """Rows are the orders, as they first appear. One that holds only returns is no order."""
+    """Rows are the orders, as they first appear. One in which nothing is kept is no order."""
     roles = _roles(table, options)
-    held = {name: at for name in apart if (at := find_column(table.names, name)) is not None}
+    held = find_columns(table.names, apart)
     wanted = [*roles.order, roles.item, roles.name, roles.quantity, *held.values()]
     columns = table.load([at for at in wanted if at is not None], item_column=roles.item)
     for column in roles.order:
@@ -56,12 +56,15 @@ def read_long(table: Table, options: ReadOptions, apart: Sequence[str]) -> Readi
                 f"{table.locate(column, '')}: {table.names[column]!r} is empty, "
                 "so the line belongs to no order"
             )
+    keys = _joined([columns[at] for at in roles.order])
     if roles.quantity is not None:
-        bought = _purchases(table, roles, columns)
-        if not bought.all():
-            columns = {at: column.take(bought) for at, column in columns.items()}
+        kept = _purchases(
+            table, roles.quantity, columns[roles.quantity], keys, columns[roles.item], options
+        )
+        if not kept.all():
+            keys, columns = keys.take(kept), {at: cells.take(kept) for at, cells in columns.items()}
 
-    orders, rows = _orders([columns[at] for at in roles.order])
+    orders, rows = keys.codes, pd.Index(keys.values, dtype="str")
     check_limit("rows", len(rows), str(table.path))
     if len(rows) == len(orders) >= ENOUGH_ROWS and not options.form:
         raise InputError(
@@ -116,38 +119,51 @@ def _roles(table: Table, options: ReadOptions) -> Roles:
     return roles
 
 
-def _purchases(table: Table, roles: Roles, columns: dict[int, Column]) -> np.ndarray:
-    assert roles.quantity is not None
-    codes, values = columns[roles.quantity]
-    # Only the sign matters, so either decimal mark will do, and zeros may pad the number.
-    unpadded = pc.replace_substring_regex(values, r"^([-+]?)0+(\d)", r"\1\2")
+def _purchases(
+    table: Table, at: int, quantities: Column, orders: Column, items: Column, options: ReadOptions
+) -> np.ndarray:
+    """The lines with a quantity above 0, but for those that their own order returns in full."""
+    codes, written = quantities
+    values = pc.replace_substring_regex(written, r"^([-+]?)0+(\d)", r"\1\2")
     # Accountants write -2 as (2) or 2-.
-    unpadded = pc.replace_substring_regex(unpadded, r"^(?:\((.*)\)|(.*)-|−(.*))$", r"-\1\2\3")
-    amounts = np.fmax(numbers_in(unpadded, "."), numbers_in(unpadded, ","))
-    is_blank = columns[roles.item].holds("") & columns[roles.quantity].holds("")
-    unreadable = np.isnan(amounts)[codes] & ~is_blank
+    values = pc.replace_substring_regex(values, r"^(?:\((.*)\)|(.*)-|−(.*))$", r"-\1\2\3")
+    signs = np.sign(np.fmax(numbers_in(values, "."), numbers_in(values, ",")))
+    unreadable = np.isnan(signs)[codes] & ~(items.holds("") & quantities.holds(""))
     if unreadable.any():
-        value = values[codes[unreadable.argmax()]].as_py()
+        value = written[codes[unreadable.argmax()]].as_py()
         raise InputError(
-            f"{table.locate(roles.quantity, value)}: the quantity {value!r} is not a number; "
+            f"{table.locate(at, value)}: the quantity {value!r} is not a number; "
             f"correct it, or set {spelled('quantity_column', 'none')}"
         )
-    returned = (amounts <= 0)[codes]
-    if returned.all():
-        raise InputError(f"{table.path}: no line has a quantity above 0")
-    if returned.any():
-        logger.info("Left out %s lines with a quantity of 0 or less.", f"{returned.sum():,}")
-    return ~returned
+    dropped, returns = (signs <= 0)[codes], (signs < 0)[codes]
+
+    # Only where a return meets a purchase do the amounts, and so the decimal mark, matter.
+    lines = np.flatnonzero(np.isin(orders.codes, orders.codes[returns]))
+    pairs = orders.codes[lines].astype(np.int64) * len(items.values) + items.codes[lines]
+    meet = np.isin(pairs, np.intersect1d(pairs[returns[lines]], pairs[~dropped[lines]]))
+    lines, pair = lines[meet], pd.factorize(pairs[meet])[0]
+    met = Column(codes, values).take(lines)
+    try:
+        amounts = guess_numbers(met.values, table.names[at], options.decimal, table.usual_decimal)
+    except InputError as error:
+        raise InputError(f"{table.path}: {error}") from None
+    dropped[lines] |= np.bincount(pair, amounts[met.codes]).round(9)[pair] <= 0
+
+    if dropped.all():
+        raise InputError(f"{table.path}: no line has a quantity above 0 that is not returned")
+    if dropped.any():
+        logger.info("Left out %s lines of returns, and of what they cancel.", f"{dropped.sum():,}")
+    return ~dropped
 
 
-def _orders(keys: list[Column]) -> tuple[np.ndarray, pd.Index]:
-    """Each line's order, and the orders' names."""
+def _joined(keys: list[Column]) -> Column:
+    """The columns that together identify an order, as one."""
     codes, names = keys[0]
     for key in keys[1:]:
         codes, pairs = pd.factorize(codes.astype(np.int64) * len(key.values) + key.codes)
         earlier, later = np.divmod(pairs, len(key.values))
         names = pc.binary_join_element_wise(names.take(earlier), key.values.take(later), " ")
-    return codes.astype(np.int32, copy=False), pd.Index(names, dtype="str")
+    return Column(codes.astype(np.int32, copy=False), names)
 
 
 def _grouped(

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from pathlib import Path
+from typing import NamedTuple
 
 import numpy as np
 import pyarrow as pa
@@ -12,7 +13,7 @@ from patternsieve.core.data.dataset import Reading
 from patternsieve.core.data.files import decoding
 from patternsieve.core.data.forms.cells import tidied
 from patternsieve.core.data.forms.columns import ColumnBuilder, assemble
-from patternsieve.core.data.forms.headings import find_column, listed
+from patternsieve.core.data.forms.headings import find_columns, listed
 from patternsieve.core.data.forms.samples import SAMPLE_ROWS
 from patternsieve.core.data.forms.tables import Grid, Table
 from patternsieve.core.data.forms.wide import id_columns
@@ -22,12 +23,28 @@ from patternsieve.core.errors import InputError
 _BATCH_CELLS = 2**22
 
 
+class _Batch(NamedTuple):
+    columns: dict[int, pa.Array]
+    lines: np.ndarray
+
+    def cells(self, column: int) -> pa.Array:
+        return self.columns[column]
+
+    def nonzero(self, columns: np.ndarray) -> tuple[np.ndarray, pa.Array]:
+        arrays = [self.columns[at] for at in columns.tolist()]
+        if len({cells.type for cells in arrays}) > 1:
+            arrays = [*map(_as_text, arrays)]
+        cells, n_rows = pa.concat_arrays(arrays), len(self.lines)
+        is_other = pc.not_equal(cells, pa.scalar(0).cast(cells.type)).fill_null(True)
+        found = np.flatnonzero(np.asarray(is_other).reshape(-1, n_rows).T)
+        return found, cells.take(found % len(columns) * n_rows + found // len(columns))
+
+
 class ParquetTable(Table):
     line_word = "row"
-    zero = "0"
 
     def __init__(self, path: Path) -> None:
-        self.path, self.clean = path, tidied
+        self.path, self.clean = path, lambda cells: tidied(_as_text(cells))
         with decoding(path):
             schema = parquet.read_schema(path)
         self._fields = schema.names
@@ -38,7 +55,7 @@ class ParquetTable(Table):
         flat = [at for at, field in enumerate(schema) if not pa.types.is_nested(field.type)]
         for batch in self.batches(flat, min(SAMPLE_ROWS, 10 + 10**6 // (len(flat) + 1))):
             for at, cells in zip(flat, batch, strict=True):
-                self.sample[at] = tuple(tidied(self.as_text(cells)).to_pylist())
+                self.sample[at] = tuple(self.clean(self.as_raw(cells)).to_pylist())
             break
 
     def batches(self, columns: Sequence[int], size: int) -> Iterator[list[pa.Array]]:
@@ -47,28 +64,29 @@ class ParquetTable(Table):
             for batch in file.iter_batches(size, columns=fields, use_threads=False):
                 yield [batch.column(field) for field in fields]
 
-    def as_text(self, cells: pa.Array) -> pa.Array:
+    def as_raw(self, cells: pa.Array) -> pa.Array:
+        """Numbers and flags stay as they are, so that only the distinct ones become text."""
         if pa.types.is_nested(cells.type):
             raise InputError(
                 f"{self.path} has a column of {cells.type}; list it in {spelled('ignore_columns')}"
             )
+        if pa.types.is_integer(cells.type) or pa.types.is_boolean(cells.type):
+            return cells
         if pa.types.is_floating(cells.type):  # NaN is how pandas writes an empty cell
-            cells = pc.if_else(pc.is_nan(cells), None, cells)
+            return pc.if_else(pc.is_nan(cells), None, cells)
         with decoding(self.path):
-            return cells.cast(pa.string()).fill_null("")
+            return _as_text(cells)
 
-    def _grids(self, columns: Sequence[int]) -> Iterator[Grid]:
+    def grids(self, columns: Sequence[int]) -> Iterator[Grid]:
         n_rows = 0
         for batch in self.batches(columns, min(2**18, 1 + _BATCH_CELLS // len(columns))):
-            rows = np.arange(len(batch[0]))
-            if len({cells.type for cells in batch}) == 1:  # one conversion for a wide file
-                raw = self.as_text(pa.concat_arrays(batch))
-            else:
-                raw = pa.concat_arrays([self.as_text(cells) for cells in batch])
-            offsets = np.zeros(len(self.names), np.int64)
-            offsets[list(columns)] = np.arange(len(columns)) * len(rows)
-            yield Grid(raw, rows, offsets, n_rows + 1 + rows)
-            n_rows += len(rows)
+            lines = n_rows + 1 + np.arange(len(batch[0]))
+            yield _Batch(dict(zip(columns, map(self.as_raw, batch), strict=True)), lines)
+            n_rows += len(lines)
+
+
+def _as_text(cells: pa.Array) -> pa.Array:
+    return cells.cast(pa.string()).fill_null("")
 
 
 def _is_list(kind: pa.DataType) -> bool:
@@ -85,11 +103,11 @@ def read_lists(table: ParquetTable, options: ReadOptions, apart: Sequence[str]) 
             f"{table.path} must have one column of lists, but has {seen}; "
             f"list any others in {spelled('ignore_columns')}"
         )
-    held = {name: at for name in apart if (at := find_column(table.names, name)) is not None}
+    held = find_columns(table.names, apart)
     ids = id_columns(table, options, {*table.lists, *ignored, *held.values()})[:1]
-    items, widths = ColumnBuilder(tidied, str(table.path), "items"), [np.zeros(1, np.int64)]
+    items, widths = ColumnBuilder(table.clean, str(table.path), "items"), [np.zeros(1, np.int64)]
     for (baskets,) in table.batches(lists, 2**14):
-        items.add(table.as_text(baskets.flatten()))
+        items.add(table.as_raw(baskets.flatten()))
         widths.append(pc.list_value_length(baskets).fill_null(0).to_numpy())
     wanted = [*held.values(), *ids]
     columns = table.load(wanted) if wanted else {}

@@ -8,12 +8,19 @@ from patternsieve.core.data.forms.values import MISSING, flag, is_number
 
 SAMPLE_ROWS = 500
 ENOUGH_ROWS = 10  # fewer show no habit
+_ENOUGH_COLUMNS = 500
 
 Rows = list[list[str]]
 
 
 def columns_of(rows: Rows) -> list[tuple[str, ...]]:
     return list(zip_longest(*rows, fillvalue=""))
+
+
+def some_columns(rows: Rows) -> list[tuple[str, ...]]:
+    """All columns, or some hundreds from across a very wide file."""
+    step = 1 + max(map(len, rows), default=0) // _ENOUGH_COLUMNS
+    return columns_of([row[::step] for row in rows])
 
 
 def trimmed(row: list[str]) -> list[str]:
@@ -39,7 +46,7 @@ def are_flags(cells: Sequence[str]) -> bool:
 
 def meant_as_flags(cells: Sequence[str]) -> bool:
     """Flags, perhaps but for a few slips or counts, which must then be reported."""
-    others = {value for value in _values(cells) if flag(value) is None}
+    others = {cell for cell in _values(cells) if flag(cell) is None}
     if not others:
         return True
     # A lone letter is no evidence: F may be female.
@@ -50,7 +57,7 @@ def meant_as_flags(cells: Sequence[str]) -> bool:
 
 
 def mostly_flags(columns: Sequence[Sequence[str]]) -> bool:
-    filled = [cells for cells in columns[:: 1 + len(columns) // 200] if any(cells)]
+    filled = [cells for cells in columns[:: 1 + len(columns) // _ENOUGH_COLUMNS] if any(cells)]
     return 2 * sum(map(meant_as_flags, filled)) > len(filled)
 
 
@@ -58,10 +65,13 @@ def is_regular(rows: Rows) -> bool:
     return max(Counter(map(len, rows)).values(), default=0) >= 0.9 * len(rows)
 
 
+def repeats(row: list[str]) -> bool:
+    """Whether the row holds some value twice."""
+    return len(set(row) - {""}) < len(row) - row.count("")
+
+
 def share_repeating(rows: Rows) -> float:
-    """The share of rows that hold some value twice."""
-    repeating = sum(len(set(row) - {""}) < len(row) - row.count("") for row in rows)
-    return repeating / max(len(rows), 1)
+    return sum(map(repeats, rows)) / max(len(rows), 1)
 
 
 def are_baskets(rows: Rows) -> bool:

@@ -1,13 +1,15 @@
 """Files of named columns, streamed a block of rows at a time."""
 
-import codecs
 import re
 from abc import ABC, abstractmethod
+from codecs import BOM_UTF8
 from collections.abc import Callable, Iterator, Sequence
+from functools import cached_property
 from pathlib import Path
-from typing import NamedTuple
+from typing import NamedTuple, Protocol
 
 import numpy as np
+import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 
@@ -16,21 +18,36 @@ from patternsieve.core.data.forms.columns import Column, ColumnBuilder
 from patternsieve.core.data.forms.headings import require_column
 from patternsieve.core.data.forms.layout import Layout
 from patternsieve.core.data.forms.limits import check_limit
-from patternsieve.core.data.forms.samples import columns_of
+from patternsieve.core.data.forms.samples import columns_of, trimmed
 from patternsieve.core.data.forms.text import Text
 from patternsieve.core.errors import InputError
 
 
-class Grid(NamedTuple):
-    """A block of rows. Cell (r, c) is raw[row_starts[r] + offsets[c]]."""
+class Grid(Protocol):
+    """A block of rows. Its cells are raw: `Table.clean` makes them text."""
 
+    @property
+    def lines(self) -> np.ndarray: ...
+
+    def cells(self, column: int) -> pa.Array: ...
+
+    def nonzero(self, columns: np.ndarray) -> tuple[np.ndarray, pa.Array]:
+        """The cells that are not plainly 0, after their flat positions in rows × `columns`."""
+
+
+class _TextGrid(NamedTuple):
     raw: pa.Array
-    row_starts: np.ndarray
-    offsets: np.ndarray
+    starts: np.ndarray  # cell (r, c) is raw[starts[r] + c]
     lines: np.ndarray
+    zero: str
 
     def cells(self, column: int) -> pa.Array:
-        return self.raw.take(self.row_starts + self.offsets[column])
+        return self.raw.take(self.starts + column)
+
+    def nonzero(self, columns: np.ndarray) -> tuple[np.ndarray, pa.Array]:
+        positions = (self.starts[:, None] + columns).ravel()
+        found = np.flatnonzero(np.asarray(pc.not_equal(self.raw, self.zero))[positions])
+        return found, self.raw.take(positions[found])
 
 
 class Table(ABC):
@@ -38,22 +55,20 @@ class Table(ABC):
     names: list[str]
     sample: list[tuple[str, ...]]  # the first cells of each column
     clean: Callable[[pa.Array], pa.Array]
-    zero: str  # a cell of 0 as `Grid.raw` most often has it
     has_header = True
     keeps_empty_rows = False  # whether bare separators make a row
     usual_decimal = "."
     line_word = "line"
 
     @abstractmethod
-    def _grids(self, columns: Sequence[int]) -> Iterator[Grid]: ...
-
     def grids(self, columns: Sequence[int]) -> Iterator[Grid]:
-        n_rows = 0
-        for grid in self._grids(columns):
-            n_rows += len(grid.lines)
-            yield grid
-        if not n_rows:
-            raise InputError(f"{self.path} has column names but no rows")
+        """All rows, with at least these columns."""
+
+    @cached_property
+    def varied(self) -> list[int]:
+        """The columns that show anything but 0s among 1s, which are few in a wide file."""
+        are_bits = frozenset("01").issuperset
+        return [at for at, cells in enumerate(self.sample) if not ("0" in cells and are_bits(cells))]
 
     def position(self, name: str) -> int:
         return require_column(self.names, name, self.path)
@@ -83,7 +98,14 @@ class Table(ABC):
                 builder.add(grid.cells(column))
             if visit:
                 visit(grid)
+        if not n_lines:
+            raise InputError(f"{self.path} has column names but no rows")
         return {column: builder.finish() for column, builder in builders.items()}
+
+    def frame(self, columns: Sequence[int]) -> pd.DataFrame:
+        """These columns, as text."""
+        loaded = self.load(columns).items()
+        return pd.DataFrame({self.names[at]: column.as_index() for at, column in loaded})
 
     def at(self, line: int) -> str:
         return f"{self.path}, {self.line_word} {line}"
@@ -101,25 +123,21 @@ class TextTable(Table):
     def __init__(self, text: Text, layout: Layout) -> None:
         self._text, self._layout = text, layout
         self.path, self.clean, self.has_header = text.path, unquoted, bool(layout.header)
-        self.zero = "0 " if layout.separator == " " else "0\n"
         self.usual_decimal = "," if layout.separator == ";" else "."
-        self.sample = columns_of(layout.sample)
-        width = max(
-            (column + 1 for column, cells in enumerate(self.sample) if any(cells)), default=0
-        )
+        width = max((len(trimmed(row)) for row in layout.sample), default=0)
         self.names = layout.header or [str(column + 1) for column in range(width)]
-        self.sample = (self.sample + [()] * len(self.names))[: len(self.names)]
+        self.sample = (columns_of(layout.sample) + [()] * len(self.names))[: len(self.names)]
         if not self.names:
             raise InputError(f"{self.path} holds only empty cells")
 
-    def _grids(self, columns: Sequence[int]) -> Iterator[Grid]:
-        offsets = np.arange(len(self.names))
+    def grids(self, columns: Sequence[int]) -> Iterator[Grid]:
+        zero = "0 " if self._layout.separator == " " else "0\n"
         last: tuple[Cells, int] | None = None
         for cells in split_text(self._text, self._layout.separator, self._layout.first_line):
             rows = self._data_rows(cells)
             if len(rows):
                 last = cells, rows[-1]
-                yield Grid(cells.raw, cells.starts[rows], offsets, cells.lines[rows])
+                yield _TextGrid(cells.raw, cells.starts[rows], cells.lines[rows], zero)
         if last:
             self._refuse_totals(*last)
 
@@ -128,17 +146,15 @@ class TextTable(Table):
         widths, width, name = cells.widths, len(self.names), self.names[0]
         keep = widths > 0
         # A quick look at how each row begins leaves few to look at in full.
-        rows = np.flatnonzero(keep)
-        first, second = cells.opening_bytes(rows)
-        first = np.where(first == ord('"'), second, first)
-        may_be_blank = rows[(first <= ord('"')) | (widths[rows] < width)]
+        first = cells.first_bytes()
+        may_be_blank = np.flatnonzero(keep & ((first <= ord('"')) | (widths < width)))
         keep[may_be_blank] = _holds_text(cells, may_be_blank, 0)
         if self.keeps_empty_rows:
             keep |= widths >= width
         if self.has_header and name:
-            alike = rows[(first == name.encode()[0]) | (first == codecs.BOM_UTF8[0])]
+            alike = np.flatnonzero(keep & ((first == name.encode()[0]) | (first == BOM_UTF8[0])))
             firsts = pc.utf8_ltrim(unquoted(cells.raw.take(cells.starts[alike])), "\ufeff")
-            for row in alike[pc.equal(firsts, name).to_numpy(zero_copy_only=False)]:
+            for row in alike[np.asarray(pc.equal(firsts, name))]:
                 keep[row] = cells.rows(row, row + 1)[0][1:width] != self.names[1:]
         overlong = np.flatnonzero(widths > width)
         misfits = np.append(
@@ -168,5 +184,5 @@ def _holds_text(cells: Cells, rows: np.ndarray, first_column: int) -> np.ndarray
     firsts = np.cumsum(lengths) - lengths
     shifts = np.repeat(cells.starts[rows] + first_column - firsts, lengths)
     codes, values = Column.of(cells.raw.take(np.arange(len(shifts)) + shifts))
-    is_filled = pc.not_equal(unquoted(values), "").to_numpy(zero_copy_only=False)
+    is_filled = np.asarray(pc.not_equal(unquoted(values), ""))
     return np.logical_or.reduceat(is_filled[codes], firsts)

@@ -37,7 +37,7 @@ def flag(cell: str) -> bool | None:
 
 
 def is_missing(values: pa.Array) -> np.ndarray:
-    return pc.is_in(pc.utf8_lower(values), pa.array(MISSING)).to_numpy(zero_copy_only=False)
+    return np.asarray(pc.is_in(pc.utf8_lower(values), pa.array(MISSING)))
 
 
 def numbers_in(values: pa.Array, decimal: str) -> np.ndarray:
@@ -48,7 +48,7 @@ def numbers_in(values: pa.Array, decimal: str) -> np.ndarray:
     return pc.replace_substring(text, ",", ".").cast(pa.float64()).to_numpy()
 
 
-def _guess_numbers(values: pa.Array, name: str, decimal: str | None, usual: str) -> np.ndarray:
+def guess_numbers(values: pa.Array, name: str, decimal: str | None, usual: str) -> np.ndarray:
     """The numbers under the decimal mark that explains most of them.
 
     1,234 reads either way. So does 1.234, but it is only doubted where commas are `usual`.
@@ -87,7 +87,7 @@ def measurements(
     values: pa.Array, name: str, decimal: str | None, usual: str = "."
 ) -> np.ndarray | None:
     """The numbers that a column's values spell, NaN where missing; None if they are words."""
-    numbers = _guess_numbers(values, name, decimal, usual)
+    numbers = guess_numbers(values, name, decimal, usual)
     is_stray = np.isnan(numbers) & ~is_missing(values)
     if not is_stray.any():
         return numbers

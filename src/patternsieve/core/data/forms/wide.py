@@ -3,16 +3,18 @@
 import logging
 from collections import Counter
 from collections.abc import Sequence
+from typing import NamedTuple
 
 import numpy as np
+import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
-from natsort import natsorted
 from scipy import sparse
 
 from patternsieve.core.data.dataset import Reading
 from patternsieve.core.data.forms.columns import Column, assemble, narrowed
-from patternsieve.core.data.forms.headings import find_column, listed, names_an_id
+from patternsieve.core.data.forms.flags import FlagBlocks
+from patternsieve.core.data.forms.headings import find_columns, listed, names_an_id
 from patternsieve.core.data.forms.limits import check_limit
 from patternsieve.core.data.forms.samples import (
     ENOUGH_ROWS,
@@ -20,58 +22,63 @@ from patternsieve.core.data.forms.samples import (
     meant_as_flags,
     mostly_flags,
 )
-from patternsieve.core.data.forms.tables import Grid, Table
+from patternsieve.core.data.forms.strings import natural_order
+from patternsieve.core.data.forms.tables import Table
 from patternsieve.core.data.forms.values import (
-    MISSING,
     StrayText,
-    flag,
+    is_missing,
     is_number,
     levels,
     measurements,
 )
 from patternsieve.core.data.options import ReadOptions, spelled
+from patternsieve.core.data.transactions import Gaps, Transactions
 from patternsieve.core.errors import InputError
 
 logger = logging.getLogger(__name__)
 
 
+class _Part(NamedTuple):
+    """Some of the file's columns, as items."""
+
+    ones: sparse.csr_array  # rows × items
+    gaps: sparse.csr_array  # rows × columns
+    items: pa.Array  # "" is no item
+    variables: np.ndarray  # each item's column of `gaps`
+
+
 def read_wide(table: Table, options: ReadOptions, apart: Sequence[str]) -> Reading:
     """In the wide form a column of flags is one item. Any other column is an item per level."""
-    names = table.names
-    held = {name: at for name in apart if (at := find_column(names, name)) is not None}
+    names, sample = table.names, table.sample
+    held = find_columns(names, apart)
     aside = {*held.values(), *map(table.position, options.ignore_columns)}
     ids = id_columns(table, options, aside)
-    used = _named(table, sorted(set(range(len(names))).difference(aside, ids)))
+    used = _named(table, aside.union(ids))
     check_limit("items", len(used), str(table.path))
-    form = options.form or ("wide" if mostly_flags([table.sample[at] for at in used]) else "table")
+    form = options.form or ("wide" if mostly_flags([sample[at] for at in used]) else "table")
     categorical = {table.position(name) for name in options.categorical if name not in apart}
-    flagged = [
-        at
-        for at in used
-        if form == "wide" and at not in categorical and meant_as_flags(table.sample[at])
-    ]
+    levelled = used
+    if form == "wide":
+        others = categorical.union(at for at in table.varied if not meant_as_flags(sample[at]))
+        levelled = list(others.intersection(used))
+    flagged = np.setdiff1d(used, levelled, assume_unique=True)
     # In the order that their items will have, which saves sorting every row.
-    levelled = natsorted(set(used) - set(flagged), key=names.__getitem__)
+    order = natural_order(pa.array([names[at] for at in levelled], pa.string()))
+    levelled = [levelled[n] for n in order]
 
-    flags = _FlagBlocks(table, flagged)
+    flags = FlagBlocks(table, flagged)
     whole = [*levelled, *held.values(), *ids[:1]]
     # Where 0 is written as an empty cell, a row of them is a row with no items.
-    zeros = (flag(cell) is False for at in flagged for cell in table.sample[at])
-    table.keeps_empty_rows = not whole and not any(zeros)
-    columns = table.load(whole, also=flagged, visit=flags.add)
-    parts, items = [flags.finish()], [names[at] for at in flagged]
+    table.keeps_empty_rows = not whole and not flags.has_zeros.any()
+    columns = table.load(whole, also=flagged.tolist(), visit=flags.add if len(flagged) else None)
+    parts = []
+    if len(flagged):
+        parts.append(_Part(*flags.finish(), pa.array(names).take(flagged), np.arange(len(flagged))))
     if levelled:
-        found = [_items_of(table, at, columns[at], options, at in categorical) for at in levelled]
-        sizes = np.cumsum([0, *(len(part.values) for part in found)], dtype=np.int32)
-        check_limit("items", len(items) + sizes[-1], str(table.path))
-        codes = np.stack([part.codes for part in found], axis=1) + sizes[:-1]
-        starts = narrowed(np.arange(0, codes.size + 1, len(found)))
-        ones = np.ones(codes.size, bool)
-        parts.append(sparse.csr_array((ones, codes.ravel(), starts), (len(codes), sizes[-1])))
-        items += [item for part in found for item in part.values.to_pylist()]
-    matrix = sparse.hstack(parts, "csr") if flagged and levelled else parts[-1]
-    rows = columns[ids[0]].as_index(names[ids[0]] or None) if ids else None
-    data = assemble(matrix.indptr, Column(matrix.indices, pa.array(items, pa.string())), rows)
+        found = [_levels(table, at, columns[at], options, at in categorical) for at in levelled]
+        parts.append(_one_hot([names[at] for at in levelled], found))
+    check_limit("items", sum(len(part.items) for part in parts), str(table.path))
+    data = _side_by_side(parts, columns[ids[0]].as_index(names[ids[0]] or None) if ids else None)
     blank = np.diff(data.matrix.indptr) == 0 if table.keeps_empty_rows else None
     return Reading(
         form, data, {name: columns[at].series(names[at]) for name, at in held.items()}, blank
@@ -82,10 +89,11 @@ def id_columns(table: Table, options: ReadOptions, aside: set[int]) -> list[int]
     """The columns that only identify a row. The first of them names it."""
     if options.id_column:
         return [] if options.id_column == "none" else [table.position(options.id_column)]
+    samples = {at: table.sample[at] for at in table.varied if at not in aside}
     distinct = [
         at
-        for at, cells in enumerate(table.sample)
-        if at not in aside and len(set(cells) - {""}) > 0.9 * len(cells) and not are_flags(cells)
+        for at, cells in samples.items()
+        if len(set(cells) - {""}) > 0.9 * len(cells) and not are_flags(cells)
     ]
     ids = [at for at in distinct if names_an_id(table.names[at])]
     ids.sort(key=lambda at: not table.names[at])  # pandas' unnamed index is the last resort
@@ -104,64 +112,26 @@ def _names_rows(first: Sequence[str], *others: Sequence[str]) -> bool:
     return len(first) >= ENOUGH_ROWS and (counts or not any(map(is_number, first)))
 
 
-def _named(table: Table, columns: list[int]) -> list[int]:
-    """These columns but the empty, nameless ones. The others must each have a name of their own."""
-    for at in columns:
-        if not table.names[at] and any(table.sample[at]):
+def _named(table: Table, aside: set[int]) -> list[int]:
+    """The other columns but the empty, nameless ones. Each must have a name of its own."""
+    named = []
+    for at, name in enumerate(table.names):
+        if name and at not in aside:
+            named.append(at)
+        elif at not in aside and any(table.sample[at]):
             raise InputError(
                 f"{table.path}: column {at + 1} has no name; name it, "
                 f"or list its number in {spelled('ignore_columns')}"
             )
-    named = [at for at in columns if table.names[at]]
     if not named:
         raise InputError(f"{table.path} has no column of items, only {listed(table.names)}")
-    name, count = Counter(table.names[at] for at in named).most_common(1)[0]
+    name, count = Counter(map(table.names.__getitem__, named)).most_common(1)[0]
     if count > 1:
         raise InputError(f"{table.path} has {count} columns named {name!r}")
     return named
 
 
-class _FlagBlocks:
-    """Keeps the ones of each block, so that no dense rows × items array is ever held."""
-
-    def __init__(self, table: Table, columns: list[int]) -> None:
-        self._table, self._columns = table, np.array(columns, np.int64)
-        self._blocks: list[sparse.csr_array] = []
-        self._n_missing = 0
-
-    def add(self, grid: Grid) -> None:
-        if not len(self._columns):
-            return
-        positions = grid.row_starts[:, None] + grid.offsets[self._columns]
-        is_other = pc.not_equal(grid.raw, self._table.zero).to_numpy(zero_copy_only=False)
-        others = np.flatnonzero(is_other[positions])
-        codes, raw = Column.of(grid.raw.take(positions.ravel()[others]))
-        values = self._table.clean(raw).to_pylist()
-        for code, value in enumerate(values):
-            if flag(value) is None and value.lower() not in MISSING:
-                row, column = divmod(others[(codes == code).argmax()], len(self._columns))
-                raise InputError(
-                    f"{self._table.at(grid.lines[row])}: column "
-                    f"{self._table.names[self._columns[column]]!r} holds {value[:40]!r} among 0s "
-                    f"and 1s; correct that, list the column in {spelled('categorical')}, "
-                    f"or set {spelled('form', 'table')}"
-                )
-            if value and flag(value) is None:
-                self._n_missing += int(np.count_nonzero(codes == code))
-        ones = others[np.array([bool(flag(value)) for value in values], bool)[codes]]
-        starts = np.searchsorted(ones, np.arange(0, positions.size + 1, len(self._columns)))
-        indices = (ones % len(self._columns)).astype(np.int32)
-        self._blocks.append(
-            sparse.csr_array((np.ones(len(ones), bool), indices, narrowed(starts)), positions.shape)
-        )
-
-    def finish(self) -> sparse.csr_array:
-        if self._n_missing:
-            logger.info("%s missing cells count as 0.", f"{self._n_missing:,}")
-        return sparse.vstack(self._blocks, "csr") if self._blocks else sparse.csr_array((0, 0))
-
-
-def _items_of(
+def _levels(
     table: Table, at: int, column: Column, options: ReadOptions, is_categorical: bool
 ) -> Column:
     name, numbers = table.names[at], None
@@ -171,6 +141,39 @@ def _items_of(
     except InputError as error:
         place = table.locate(at, error.value) if isinstance(error, StrayText) else table.path
         raise InputError(f"{place}: {error}") from None
-    codes, suffixes = levels(column, numbers, options.bins)
-    items = pc.binary_join_element_wise(name, suffixes, "")
-    return Column(codes, pc.if_else(pc.equal(suffixes, ""), "", items))
+    return levels(column, numbers, options.bins)
+
+
+def _one_hot(names: list[str], columns: list[Column]) -> _Part:
+    """An item for each level of each column."""
+    sizes = [len(column.values) for column in columns]
+    variables = np.repeat(np.arange(len(columns)), sizes)
+    suffixes = pa.concat_arrays([column.values for column in columns])
+    items = pc.binary_join_element_wise(pa.array(names).take(variables), suffixes, "")
+    codes = np.stack([column.codes for column in columns], axis=1)
+    codes += np.cumsum([0, *sizes[:-1]], dtype=np.int32)
+    starts = narrowed(np.arange(0, codes.size + 1, len(columns)))
+    ones = sparse.csr_array(
+        (np.ones(codes.size, bool), codes.ravel(), starts), (len(codes), sum(sizes))
+    )
+
+    unknown = is_missing(pc.utf8_ltrim(suffixes, "="))
+    # Beside a single value, such as "yes", an empty cell is its opposite rather than a gap.
+    is_gap = unknown & (np.bincount(variables, ~unknown) > 1)[variables]
+    gaps = sparse.csr_array(is_gap[codes])
+    # The item country=NA is never in doubt, so it gets a last column that has no gaps.
+    gaps.resize(len(codes), len(columns) + 1)
+    variables[unknown] = len(columns)
+    return _Part(ones, gaps, pc.if_else(pc.equal(suffixes, ""), "", items), variables)
+
+
+def _side_by_side(parts: list[_Part], rows: pd.Index | None) -> Transactions:
+    ones = sparse.hstack([part.ones for part in parts], "csr") if parts[1:] else parts[0].ones
+    items = pa.concat_arrays([part.items for part in parts])
+    data = assemble(ones.indptr, Column(ones.indices, items), rows)
+    if any(part.gaps.nnz for part in parts):
+        firsts = np.cumsum([0, *(part.gaps.shape[1] for part in parts)])
+        variables = np.concatenate([part.variables + firsts[n] for n, part in enumerate(parts)])
+        gaps = sparse.hstack([part.gaps for part in parts], "csr")
+        data.gaps = Gaps(gaps, variables[pc.index_in(pa.array(data.items, pa.string()), items)])
+    return data

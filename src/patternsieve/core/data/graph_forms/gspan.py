@@ -11,18 +11,12 @@ _OPENING = re.compile(rb"^[ \t]*t[ \t]+(#|\d).*\n(\s*#.*\n)*\s*v[ \t]+\S", re.MU
 
 
 def is_gspan(text: Text) -> bool:
-    return _OPENING.search(text.head) is not None
+    return _OPENING.search(text.head, 0, 2**17) is not None
 
 
 def read_gspan(text: Text) -> Graphs:
     """The graphs in the file's order. Their ids are not kept: label files go by position."""
     return Graphs.from_lists(_graphs(text))
-
-
-def numbered_lines(text: Text) -> Iterator[tuple[int, str]]:
-    return enumerate(
-        (line for block in text.blocks() for line in block.decode().split("\n")[:-1]), 1
-    )
 
 
 def _graphs(text: Text) -> Iterator[GraphLists]:
@@ -35,7 +29,7 @@ def _graphs(text: Text) -> Iterator[GraphLists]:
             raise InputError(f"{text.at(number)}: some {part} have a label and others have none")
         return " ".join(words)
 
-    for number, line in numbered_lines(text):
+    for number, line in text.lines():
         match line.partition(" //")[0].split():
             case ["e" | "u", source, target, *label] if graph:
                 if source not in position_of or target not in position_of:

@@ -14,7 +14,6 @@ from patternsieve.core.data.files import suffix_of
 from patternsieve.core.data.forms.detect import open_table
 from patternsieve.core.data.forms.headings import listed, plain, with_role
 from patternsieve.core.data.forms.text import Text
-from patternsieve.core.data.graph_forms.gspan import numbered_lines
 from patternsieve.core.data.graphs import BONDS, GraphLists, Graphs
 from patternsieve.core.data.options import ReadOptions
 from patternsieve.core.errors import InputError
@@ -29,7 +28,7 @@ def is_smiles(text: Text, options: ReadOptions) -> bool:
     """Whether this is a .smi file, or a table with SMILES in a column of that name."""
     if suffix_of(text.path) in _SMILES_SUFFIXES:
         return True
-    if b"smiles" not in text.head.lower():
+    if b"smiles" not in text.head[: 2**20].lower():
         return False
     table = open_table(text.path, options)
     columns = _smiles_columns(table.names)
@@ -42,11 +41,10 @@ def read_smiles(text: Text, options: ReadOptions) -> Graphs:
     table = open_table(text.path, options)
     if not (found := _smiles_columns(table.names)):
         raise InputError(f"{text.path} has no column of SMILES, only {listed(table.names)}")
-    columns = table.load(range(len(table.names)))
-    cells = pd.DataFrame({name: columns[at].series(name) for at, name in enumerate(table.names)})
+    cells = table.frame(range(len(table.names)))
     molecules = [
         _from_smiles(smiles, partial(table.locate, found[0], smiles))
-        for smiles in columns[found[0]].as_index()
+        for smiles in cells[table.names[found[0]]]
     ]
     names = [table.names[at] for at in with_role(table.names, "id")]
     names += [name for name in table.names if re.fullmatch(r"\w*(id|name)", plain(name))]
@@ -75,7 +73,7 @@ def _smiles_columns(names: list[str]) -> list[int]:
 def _read_smiles_lines(text: Text) -> Graphs:
     """No header: a SMILES, white space and a name. The columns are known by their numbers."""
     molecules, cells = [], []
-    for number, line in numbered_lines(text):
+    for number, line in text.lines():
         if line.strip() and not line.startswith("#"):
             smiles, *rest = line.strip().split("\t" if "\t" in line.strip() else None)
             molecules.append(_from_smiles(smiles, partial(text.at, number)))
@@ -86,7 +84,7 @@ def _read_smiles_lines(text: Text) -> Graphs:
 def _records(text: Text) -> Iterator[tuple[int, str]]:
     """Each record of an SDF, and the line that it starts on."""
     start, lines = 1, []
-    for number, line in numbered_lines(text):
+    for number, line in text.lines():
         lines.append(line + "\n")
         if line.startswith("$$$$"):
             yield start, "".join(lines)

@@ -7,9 +7,10 @@ import pandas as pd
 import pyarrow as pa
 
 from patternsieve.core.data.forms.cells import split_text, unquoted
-from patternsieve.core.data.forms.columns import Column, ColumnBuilder, natural_order
+from patternsieve.core.data.forms.columns import Column, ColumnBuilder
 from patternsieve.core.data.forms.headings import listed
 from patternsieve.core.data.forms.limits import check_limit
+from patternsieve.core.data.forms.strings import natural_order
 from patternsieve.core.data.forms.text import Text
 from patternsieve.core.data.forms.values import as_text, flag, is_missing, is_number, numbers_in
 from patternsieve.core.data.options import spelled

@@ -1,0 +1,64 @@
+"""Two jobs on millions of strings that Arrow's own kernels do several times as slowly."""
+
+import numpy as np
+import pandas as pd
+import pyarrow as pa
+import pyarrow.compute as pc
+
+_DIGITS = 20  # numbers are padded to this length, to sort as text
+_MIXER = np.uint64(0x9E3779B97F4A7C15)  # 2⁶⁴ over the golden ratio
+
+
+def buffers_of(text: pa.Array) -> tuple[np.ndarray, np.ndarray]:
+    """`offsets` and `data`, where string i is `data[offsets[i] : offsets[i + 1]]`."""
+    _, offsets, data = text.buffers()
+    bounds = np.frombuffer(offsets, np.int32, len(text) + 1, 4 * text.offset)
+    return bounds, np.frombuffer(data, np.uint8, bounds[-1])
+
+
+def encode_by_keys(chunks: list[pa.Array]) -> tuple[np.ndarray, pa.Array] | None:
+    """Codes and distinct values, if the first and last eight bytes tell the strings apart.
+
+    Once the distinct strings outgrow the cache, Arrow's hash table waits for memory three times a
+    string: for the slot, the offset and the bytes. A table of numbers waits once.
+    """
+    keys, are_exact = zip(*map(_keys, chunks), strict=True)
+    codes, distinct = pd.factorize(np.concatenate(keys), size_hint=2 * len(chunks[0]))
+    examples = np.empty(len(distinct), np.int32)
+    examples[codes] = np.arange(len(codes), dtype=np.int32)
+    cells = pa.concat_arrays(chunks)
+    values = cells.take(examples)
+    is_right = all(are_exact) or values.take(codes).equals(cells)
+    return (codes.astype(np.int32), values) if is_right else None
+
+
+def _keys(text: pa.Array) -> tuple[np.ndarray, bool]:
+    """A number for each string, and whether different strings are sure to have different ones."""
+    offsets, data = buffers_of(text)
+    words = np.ndarray(len(data) + 1, "<u8", np.append(data, np.zeros(8, np.uint8)), strides=1)
+    lengths = np.diff(offsets)
+    surplus = (64 - 8 * np.minimum(lengths, 8)).astype(np.uint8)  # bits of the next string
+    keys = (words[offsets[:-1]] << surplus).byteswap() * _MIXER
+    longer = np.flatnonzero(lengths > 8)
+    keys[longer] += words[offsets[longer + 1] - 8]
+    return keys, not len(longer) and bool(data.all())
+
+
+def natural_order(names: pa.Array) -> np.ndarray:
+    """The order of `Transactions.from_baskets`, in which a2 precedes a10, without a Python loop."""
+    offsets, data = buffers_of(
+        pc.binary_join_element_wise(pc.utf8_normalize(names, "NFD"), "", "\0")
+    )
+    is_digit = (ord("0") <= data) & (data <= ord("9"))
+    starts, ends = np.flatnonzero(np.diff(is_digit, prepend=False)).reshape(-1, 2).T
+    lengths = ends - starts
+    # Before each number go a 1, which precedes any letter, and zeros up to the longest's length.
+    added = 1 + np.maximum(min(lengths.max(initial=0), _DIGITS) - lengths, 0)
+    n_added = np.append(0, np.cumsum(added))
+    padding = np.full(n_added[-1], ord("0"), np.uint8)
+    padding[n_added[:-1]] = 1
+    offsets = (offsets + n_added[np.searchsorted(starts, offsets)]).astype(np.int32)
+    data = np.insert(data, np.repeat(starts, added), padding)
+    key = pa.StringArray.from_buffers(len(names), pa.py_buffer(offsets), pa.py_buffer(data))
+    keys = pa.table({"key": key, "name": names})
+    return pc.sort_indices(keys, [("key", "ascending"), ("name", "ascending")]).to_numpy()

@@ -25,6 +25,8 @@ def minor_allele_items(text, coding):
             samples = fields[9:]
         if line.startswith("#") or len(fields) < 10 or not fields[8].startswith("GT"):
             continue
+        if fields[6] not in (".", "PASS"):
+            continue
         alleles = [fields[3].upper(), *fields[4].upper().split(",")]
         calls = [cell.split(":")[0].replace("|", "/").split("/") for cell in fields[9:]]
         counts = [sum(call.count(str(index)) for call in calls) for index in range(len(alleles))]

@@ -13,7 +13,7 @@ from bed_reader import to_bed
 from hypothesis import given
 from hypothesis import strategies as st
 
-from patternsieve import read_study
+from patternsieve import read, read_study
 from patternsieve.core.data.archive import read_archive, write_archive
 from patternsieve.core.data.genomes import merge_chromosomes, read_plink, read_vcf
 from patternsieve.core.data.simulated_genotypes import simulate_genotypes
@@ -126,6 +126,23 @@ def test_missing_haploid_and_unphased_calls(write, coding, held, unknown):
     data = read_vcf(write(vcf_text([("1", 5, "A", "C", calls)], "abcdefghi")), coding=coding)
     assert list(holders(data).values()) == [list(held)]
     assert list(holders(data, data.missing).values()) == [list(unknown)]
+
+
+@pytest.mark.parametrize("form", ["vcf", "bgzf+tbi", "bcf"])
+def test_what_failed_a_filter_is_left_out(write, caplog, form):
+    header = "".join(f'##FILTER=<ID={name},Description="">\n' for name in ("q10", "s50"))
+    header += '##FORMAT=<ID=FT,Number=1,Type=String,Description="">\n'
+    text = vcf_text([("1", 1, "A", "C", "0/1 0/0 0/0")], header=header) + "".join(
+        f"1\t{at}\t.\tA\tC\t.\t{filters}\t.\tGT:FT\t0/1:PASS\t0/1:s50\t0/0\n"
+        for at, filters in enumerate(["PASS", "q10", "q10;s50"], 2)
+    )
+    path = saved_as(write(text), form)
+    data = read(path, regions="1")
+    assert holders(data) == {"1:1:A>C=C/*": ["a"], "1:2:A>C=C/*": ["a"]}
+    assert list(holders(data, data.missing).values()) == [[], ["b"]]
+    assert "left out 2 records that failed a filter ('q10', 'q10;s50')" in caplog.text
+    for kept, n_holders in {"q10": [1, 1, 1], "q10,s50": [1, 2, 2, 2], "all": [1, 2, 2, 2]}.items():
+        assert read(path, keep_filters=kept).matrix.sum(axis=0).tolist() == n_holders
 
 
 def test_the_minor_allele_may_be_the_reference(write):
@@ -242,6 +259,7 @@ def one(calls, chromosome="1"):
         (vcf_text(RECORDS)[:-4], {"regions": "1"}, "line 16 has 10 columns"),
         (one("0/1 0|0 0|0"), {"coding": "phased"}, "1:150: a call is not phased"),
         (one("1 0|0 0|0"), {"coding": "phased"}, "1:150: a call is not diploid"),
+        (one("0|1 0|0 0|0").replace(".\t.\tGT", "low\t.\tGT"), {}, "'low'.*--keep-filters"),
         (one("0|0 0|0 0|0"), {}, "none of its 1 SNVs varies"),
         (one("0|1 0|0 0|0", "NC_000001.10"), {}, "'NC_000001.10', none of which is in"),
         (one("0|1 0|0 0|0", "2"), {"coding": "phased"}, "no SNV lies in the regions or genes"),

@@ -12,6 +12,7 @@ from scipy import sparse
 
 from patternsieve.core.data.dataset import Study
 from patternsieve.core.data.forms.limits import check_limit
+from patternsieve.core.data.options import as_names
 from patternsieve.core.data.transactions import Gaps, Transactions
 from patternsieve.core.data.variants.builds import vcf_build
 from patternsieve.core.data.variants.coding import CODINGS, Variant, code
@@ -26,7 +27,12 @@ PAPER_FREQUENCY = 0.01
 
 
 def read_vcf(
-    path: PathLike, genes: PathLike | None = None, coding: str = "dominant", **options: Any
+    path: PathLike,
+    genes: PathLike | None = None,
+    coding: str = "dominant",
+    *,
+    keep_filters: Iterable[str] = (),
+    **options: Any,
 ) -> Transactions:
     """Read the SNVs of a VCF or BCF file, through its index if it has one.
 
@@ -36,6 +42,7 @@ def read_vcf(
         coding: "dominant" makes an item of carrying a minor allele, and "recessive" of having no
             other allele. "phased" is the BinaPs paper's A.4: the items 1|0, 0|1 and 1|1 for each
             autosomal biallelic SNV, with the paper's `window` and `min_frequency` as defaults.
+        keep_filters: Filters that a record or a call may fail and still count, or "all".
         regions: Read only these, such as "19" or "chr19:45,400,000-45,420,000".
         gene_names: Read only these genes, given by symbol or id, besides any `regions`.
         window: Read only from each gene's transcription start site to this many bases downstream.
@@ -46,9 +53,10 @@ def read_vcf(
 
     recipe = _Recipe(genes, coding, **options)
     with ExitStack() as stack:
-        file = VcfFile(Path(path), stack)
+        file = VcfFile(Path(path).expanduser(), stack)
         recipe.selection.check_build(vcf_build(file.header), file.path)
-        return recipe.apply(file.variants(recipe.selection.cover), file.samples, file.path)
+        variants = file.variants(recipe.selection.cover, as_names(keep_filters))
+        return recipe.apply(variants, file.samples, file.path)
 
 
 def read_plink(

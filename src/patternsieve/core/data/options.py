@@ -116,6 +116,9 @@ class ReadOptions:
     gene_type: str | None = _option(
         str, GENOTYPE_FORMS, "genotypes: the type of gene, or 'all' (default: protein_coding)"
     )
+    keep_filters: tuple[str, ...] = _option(
+        list, ("vcf",), "genotypes: a VCF's filters that may fail, or 'all' (default: none)", ()
+    )
 
     def __post_init__(self) -> None:
         # Imported here, with numpy behind it, so that `--help` stays quick.
@@ -158,7 +161,7 @@ class ReadOptions:
         return {
             option.name: getattr(self, option.name)
             for option in fields(self)
-            if option.metadata["forms"] == GENOTYPE_FORMS
+            if set(option.metadata["forms"]) <= set(GENOTYPE_FORMS)
             and getattr(self, option.name) != option.default
         }
 

@@ -68,7 +68,9 @@ class Table(ABC):
     def varied(self) -> list[int]:
         """The columns that show anything but 0s among 1s, which are few in a wide file."""
         are_bits = frozenset("01").issuperset
-        return [at for at, cells in enumerate(self.sample) if not ("0" in cells and are_bits(cells))]
+        return [
+            at for at, cells in enumerate(self.sample) if not ("0" in cells and are_bits(cells))
+        ]
 
     def position(self, name: str) -> int:
         return require_column(self.names, name, self.path)

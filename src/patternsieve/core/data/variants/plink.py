@@ -15,7 +15,8 @@ from patternsieve.core.progress import progress_bar
 
 _BLOCK_CELLS = 2**22
 _SUFFIXES = (".bed", ".bim", ".fam")
-_HUMAN_CODES = {"23": "X", "24": "Y", "25": "X", "26": "MT"}  # 25 is X's pseudo-autosomal part
+# 25 is X's pseudo-autosomal part, which annotations count as X.
+_HUMAN_CODES = {"24": "Y", "26": "MT"} | dict.fromkeys(["23", "25", "XY", "PAR1", "PAR2"], "X")
 
 
 class PlinkSet:

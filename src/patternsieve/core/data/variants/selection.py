@@ -45,7 +45,7 @@ class Selection:
         if genes is None and (names or window is not None):
             needy = spelled("gene_names" if names else "window")
             raise InputError(f"{needy} needs a GTF annotation, given as {spelled('genes')}")
-        self._annotation = None if genes is None else Annotation(Path(genes))
+        self._annotation = None if genes is None else Annotation(Path(genes).expanduser())
         typical: list[Region] = []
         named: list[Region] = []
         if self._annotation:

@@ -2,8 +2,10 @@
 
 import logging
 import os
+import re
 import warnings
-from collections.abc import Iterable, Iterator
+from collections import Counter
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import ExitStack, closing
 from itertools import islice
 from pathlib import Path
@@ -11,9 +13,12 @@ from tempfile import TemporaryFile
 from typing import Any
 
 import cyvcf2
+import numpy as np
 
 from patternsieve.core.data.files import decoding, open_bytes
-from patternsieve.core.data.variants.coding import Variant, is_substitution
+from patternsieve.core.data.forms.headings import listed
+from patternsieve.core.data.options import spelled
+from patternsieve.core.data.variants.coding import MISSING, Variant, is_substitution
 from patternsieve.core.data.variants.htslib import htslib_checked
 from patternsieve.core.data.variants.lines import numbered_lines
 from patternsieve.core.data.variants.regions import LAST_POSITION, Cover
@@ -51,35 +56,59 @@ class VcfFile:
         if not self.samples:
             raise InputError(f"{path} has no samples, and so no genotypes")
 
-    def variants(self, cover: Cover | None) -> Iterator[Variant]:
-        """The records within `cover` that have genotypes and a one-base substitution."""
-        if cover is not None and self._has_index():
-            records = self._queried(cover)
-        elif self._binary:
-            records = (
-                record
-                for record in self._checked(self._parser)
-                if cover is None or cover.holds(record.CHROM, record.POS)
-            )
-        else:
-            records = self._streamed(cover)
-        n_records = n_called = 0
-        for record in records:
-            n_records += 1
+    def variants(self, cover: Cover | None, keep_filters: Sequence[str]) -> Iterator[Variant]:
+        """The records within `cover` that have genotypes and a one-base substitution.
+
+        A record that failed a filter is left out, and a call that failed one (FT) is missing.
+        """
+        accepted = {"PASS", ".", *re.findall(r"[^,;\s]+", " ".join(keep_filters))}
+
+        def fails(filters: str) -> bool:
+            return "all" not in accepted and not accepted.issuperset(filters.split(";"))
+
+        n_passed, n_uncalled, failures = 0, 0, Counter[str]()
+        for record in self._records(cover):
             if "GT" not in record.FORMAT:
+                n_uncalled += 1
                 continue
-            n_called += 1
+            if fails(record.FILTER or "."):
+                failures[record.FILTER] += 1
+                continue
+            n_passed += 1
             alleles = [allele.upper() for allele in (record.REF, *record.ALT)]
             if any(is_substitution(alleles[0], allele) for allele in alleles[1:]):
-                # Allele indices, since `gt_types` mistakes missing and haploid calls.
                 with decoding(self.path):
-                    calls = record.genotype.array().T.copy()
+                    # Alleles, then the phase. `gt_types` mistakes missing and haploid calls.
+                    cells = record.genotype.array().T.copy()
+                    if "FT" in record.FORMAT:
+                        verdicts = record.format("FT", str)
+                        cells[:-1, np.isin(verdicts, [*filter(fails, set(verdicts))])] = MISSING
                 name = record.ID or ""
-                yield Variant(record.CHROM, record.POS, name, alleles, calls[:-1], calls[-1])
-        if n_records and not n_called:
+                yield Variant(record.CHROM, record.POS, name, alleles, cells[:-1], cells[-1])
+        self._report(n_passed, n_uncalled, failures)
+
+    def _report(self, n_passed: int, n_uncalled: int, failures: Counter[str]) -> None:
+        if failures:
+            commonest = listed([filters for filters, _ in failures.most_common()], 5)
+            message = (
+                f"{self.path}: left out {failures.total():,} records that failed a filter "
+                f"({commonest}); {spelled('keep_filters')} keeps them"
+            )
+            if not n_passed:
+                raise InputError(f"{message}, and there are no others")
+            logger.warning("%s.", message)
+        if n_uncalled and not n_passed:
             raise InputError(f"{self.path} has no genotypes: its records lack the GT field")
-        if n_called < n_records:
-            logger.warning("%s: left out %d records without GT.", self.path, n_records - n_called)
+        if n_uncalled:
+            logger.warning("%s: left out %d records without GT.", self.path, n_uncalled)
+
+    def _records(self, cover: Cover | None) -> Iterator[Any]:
+        if cover is not None and self._has_index():
+            return self._queried(cover)
+        if not self._binary:
+            return self._streamed(cover)
+        records = self._checked(self._parser)
+        return (one for one in records if cover is None or cover.holds(one.CHROM, one.POS))
 
     def _open(self) -> Any:
         with htslib_checked(self._log, str(self.path)):

@@ -47,6 +47,13 @@ def test_own_data_gets_its_patterns_and_no_experiment_runs(study):
         assert (record["classes"], record["covariates"]) == (["well", "$\\ill<i>$"], ["site"])
 
 
+def test_a_refused_search_is_named_at_the_end_of_the_run(study, tmp_path):
+    entry = {"file": str(study / FILE), "labels": "outcome", "mine": False}
+    config = {"datasets": {"clinic": entry | {"significant": {"max_results": 1}}}}
+    table = "results/significant/clinic/westfall-young.tsv"
+    assert f"No result in {table}: more than" in run(tmp_path, config, table, "--cores", "2")
+
+
 @pytest.mark.system
 def test_the_page_shows_names_as_text_and_can_be_searched(study):
     from playwright.sync_api import sync_playwright

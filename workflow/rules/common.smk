@@ -265,3 +265,10 @@ def forget_failed_downloads():
         if (record := read_record(path))["status"] != FINISHED:
             print(f"Unavailable: {record['reason']}", file=sys.stderr)
             path.unlink()
+
+
+def name_missing_results():
+    """A fit that was refused fails no job, but its owner should not need the report to learn so."""
+    for table in (Path(path) for dataset in config["datasets"] for path in results_for(dataset)):
+        if table.exists() and (reason := read_record(table.with_suffix(".json")).get("reason")):
+            print(f"No result in {table}: {reason}", file=sys.stderr)

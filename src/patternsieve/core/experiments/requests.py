@@ -4,6 +4,7 @@ import math
 from typing import Any, NamedTuple
 
 from patternsieve.core.binaps.devices import gains_from_gpu
+from patternsieve.core.binaps.plan import make_plan
 from patternsieve.core.methods import CORRECTIONS, METHODS
 
 # Small jobs peak at about 450 MB; the rest is room for a node that has yet to compile.
@@ -45,4 +46,4 @@ def wants_gpu(size: Size, method: str, settings: dict[str, Any]) -> bool:
 
 
 def _papers_capacity(size: Size) -> int:
-    return size.items if size.items < 20_000 else 1000
+    return make_plan(size.rows, size.items, "paper").neurons(size.items)

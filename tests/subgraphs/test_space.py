@@ -100,6 +100,16 @@ def test_counts_the_distinct_subgraphs_that_gaston_lists(
     assert sum(len(batch.sizes) for batch in batches) == count
 
 
+@pytest.mark.parametrize("max_size", [None, 3])
+def test_nodes_that_share_a_bit_are_told_apart(max_size):
+    graphs = naive.random_graphs(np.random.default_rng(0), 8, 6, 7, "CCN", "-")
+    spread = [
+        (np.repeat(nodes, 32).tolist(), [(32 * u, 32 * v, label) for u, v, label in edges])
+        for nodes, edges in graphs
+    ]
+    assert_equals_brute_force(spread, max_size)
+
+
 def test_graphs_without_edges_have_no_patterns():
     assert walk(SubgraphSpace(Graphs.from_lists([(["C"], []), ([], [])]))) == {}
 
@@ -107,8 +117,9 @@ def test_graphs_without_edges_have_no_patterns():
 def test_threads_and_growing_arrays_change_nothing(monkeypatch):
     space = SubgraphSpace(simulated_graphs(60))
     alone = walk(space, min_support=2)
-    monkeypatch.setattr(walker, "_FIRST_LENGTH", 1)
+    monkeypatch.setattr(walker, "_FIRST_ROOM", 1)
     assert len(alone) > 1000
+    monkeypatch.setattr("patternsieve.core.significance.space.MAX_BATCH", 16)
     assert walk(space, min_support=2, n_threads=3) == alone
 
 

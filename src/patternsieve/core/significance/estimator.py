@@ -20,6 +20,7 @@ from patternsieve.core.significance.fisher import TIE, Floats
 from patternsieve.core.significance.listing import Found, Listing
 from patternsieve.core.significance.problem import pose
 from patternsieve.core.significance.search import Search
+from patternsieve.core.significance.space import collector_paused
 
 CORRECTIONS = ("westfall-young", "fastwy", "tarone")
 _LOG_TEN = math.log(10)
@@ -113,7 +114,8 @@ class WestfallYoung(Estimator):
                 found, n_significant = listing.finish(threshold - TIE)
                 n_as_low = minima.searchsorted(found.facts.log_p + TIE, "right")
                 adjusted = (1 + n_as_low) / (self.n_permutations + 1)
-        self.patterns_ = _table(found, problem.space.describe(found.codes), adjusted)
+        with collector_paused():
+            self.patterns_ = _table(found, problem.space.describe(found.codes), adjusted)
         self.threshold_, self.log10_threshold_ = math.exp(threshold), threshold / _LOG_TEN
         self.min_support_ = search.reach.min_support(level)
         self.minima_ = minima / _LOG_TEN

@@ -45,6 +45,13 @@ def join(parts: Sequence[Lists]) -> Lists:
     return Lists(starts_of(lengths), np.concatenate([part.values for part in parts]))
 
 
+def grown(stack: NDArray, length: int) -> NDArray:
+    """A longer copy."""
+    longer = np.empty(length, stack.dtype)
+    longer.view(np.uint8)[: stack.nbytes] = stack.view(np.uint8)  # records would copy one by one
+    return longer
+
+
 def fingerprints(lists: Lists) -> Words:
     """A hash of each list. Two different lists share one with a chance of about 2**-64."""
     hashes = np.zeros(len(lists.starts) - 1, np.uint64)

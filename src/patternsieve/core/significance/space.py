@@ -1,16 +1,22 @@
 """What an enumerator of patterns and the tests hand to each other."""
 
+import gc
 from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from typing import NamedTuple, Protocol
 
 import numpy as np
 from numpy.typing import NDArray
 
+from patternsieve.core.kernels.jit import inlined
 from patternsieve.core.significance.bound import Bound
 from patternsieve.core.significance.judge import Flags, Judge
 from patternsieve.core.significance.lists import Indices, Lists
 
 MAX_BATCH = 8192  # patterns
+# A batch holds many of even the longest lists: only a parent in the same batch saves counting.
+_LONGEST_LISTS_IN_A_BATCH = 128
+_BATCH_CELLS = 2**18, 2**23  # the least and the most
 
 
 class Batch(NamedTuple):
@@ -40,9 +46,58 @@ class PatternSpace(Protocol):
         """
 
 
-def batch_limits() -> Iterator[int]:
-    """Batches start small, since the bound is loose until some patterns have been tested."""
+def blank_batch(n_rows: int, longest_code: int) -> Batch:
+    def blank(longest: int) -> Lists:
+        least, most = _BATCH_CELLS
+        n_cells = max(min(_LONGEST_LISTS_IN_A_BATCH * longest, most), least, longest)
+        return Lists(np.zeros(MAX_BATCH + 1, np.int64), np.empty(n_cells, np.int32))
+
+    return Batch(blank(n_rows), blank(longest_code), *np.empty((2, MAX_BATCH), np.int32))
+
+
+def first_of(batch: Batch, n_patterns: int) -> Batch:
+    rows, codes = (Lists(part.starts[: n_patterns + 1], part.values) for part in batch[:2])
+    return Batch(rows, codes, batch.sizes[:n_patterns], batch.parents[:n_patterns])
+
+
+@inlined
+def has_room(batch: Batch, position: int, n_rows: int, size: int) -> bool:
+    return (
+        position < len(batch.sizes)
+        and batch.rows.starts[position] + n_rows <= len(batch.rows.values)
+        and batch.codes.starts[position] + size <= len(batch.codes.values)
+    )
+
+
+@inlined
+def close_pattern(batch: Batch, position: int, n_rows: int, code: Indices, parent: int) -> None:
+    """Add a pattern whose rows are already in place."""
+    copy = batch.codes.values[batch.codes.starts[position] :]
+    for i in range(len(code)):
+        copy[i] = code[i]
+    batch.codes.starts[position + 1] = batch.codes.starts[position] + len(code)
+    batch.rows.starts[position + 1] = batch.rows.starts[position] + n_rows
+    batch.sizes[position], batch.parents[position] = len(code), parent
+
+
+def batch_limits(steady: int = MAX_BATCH) -> Iterator[int]:
+    """Batches start small, since the bound is loose until some patterns have been tested.
+
+    Past `steady` they grow slowly, for patterns that cost more to find than a batch does to test.
+    """
     limit = 1
     while True:
         yield limit
-        limit = min(4 * limit, MAX_BATCH)
+        limit = min(4 * limit, max(steady, limit + limit // 8), MAX_BATCH)
+
+
+@contextmanager
+def collector_paused() -> Iterator[None]:
+    """Making many objects would send the garbage collector through the whole heap several times."""
+    was_enabled = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if was_enabled:
+            gc.enable()

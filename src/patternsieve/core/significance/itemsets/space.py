@@ -1,8 +1,6 @@
 """The itemsets of a dataset, as the tests ask for them."""
 
-import gc
 from collections.abc import Callable, Hashable, Iterator, Sequence
-from contextlib import contextmanager
 from itertools import count
 
 import numpy as np
@@ -16,11 +14,8 @@ from patternsieve.core.significance.itemsets.tree import Database, new_tree, wit
 from patternsieve.core.significance.itemsets.walk import FINISHED, walk
 from patternsieve.core.significance.judge import Flags, Judge
 from patternsieve.core.significance.lists import Indices, Lists, fingerprints, lists_of, take
-from patternsieve.core.significance.space import MAX_BATCH, Batch, batch_limits
+from patternsieve.core.significance.space import Batch, batch_limits, blank_batch, first_of
 
-# A batch holds many of even the longest lists: only a parent in the same batch saves counting.
-_LONGEST_LISTS_IN_A_BATCH = 128
-_BATCH_CELLS = 2**18, 2**23  # the least and the most
 _TASKS_PER_THREAD = 32
 _WORTH_MERGING = 2  # rows per distinct row; below this, the weights cost more than they save
 
@@ -66,53 +61,25 @@ class ItemsetSpace:
         database, limits = self._database, batch_limits()
         n_stripes = -(-n_tasks // max(len(self._names), 1))
         tree = new_tree(database, n_tasks, n_stripes)
-        space = _blank_batch(len(tree.ranks), len(tree.closure))
+        space = blank_batch(len(tree.ranks), len(tree.closure))
         while (task := next(tasks)) < n_tasks:
             tree.cursor["depth"], tree.cursor["unit"] = 0, task
             while tree.cursor[0]["depth"] != FINISHED:
-                n_found = walk(database, tree, bound, space, next(limits))
+                n_found = walk(database, tree, bound, first_of(space, next(limits)))
                 tree = with_room(tree)
-                yield Batch(
-                    Lists(space.rows.starts[: n_found + 1], space.rows.values),
-                    Lists(space.codes.starts[: n_found + 1], space.codes.values),
-                    space.sizes[:n_found],
-                    space.parents[:n_found],
-                )
+                yield first_of(space, n_found)
 
     def describe(self, codes: Lists) -> NDArray[np.object_]:
         """Tuples of names, in the data's order of items. Zipping whole columns is the quick way."""
         sizes = np.diff(codes.starts)
         itemsets = np.empty(len(sizes), object)
-        with _collector_paused():
-            for size in np.flatnonzero(np.bincount(sizes)):
-                picks = np.flatnonzero(sizes == size)
-                columns = self._column_of[take(codes, picks).values].reshape(-1, size)
-                columns.sort()
-                tuples = zip(*self._names[columns.T].tolist(), strict=True)
-                itemsets[picks] = np.fromiter(tuples, object, len(picks))
+        for size in np.flatnonzero(np.bincount(sizes)):
+            picks = np.flatnonzero(sizes == size)
+            columns = self._column_of[take(codes, picks).values].reshape(-1, size)
+            columns.sort()
+            tuples = zip(*self._names[columns.T].tolist(), strict=True)
+            itemsets[picks] = np.fromiter(tuples, object, len(picks))
         return itemsets
 
     def improves(self, codes: Lists, judge: Judge, check: Callable[[], None]) -> Flags:
         return all_items_matter(codes, self._database.rows, judge, check)
-
-
-def _blank_batch(n_rows: int, longest: int) -> Batch:
-    def blank(longest_list: int) -> Lists:
-        n_cells = max(
-            np.clip(_LONGEST_LISTS_IN_A_BATCH * longest_list, *_BATCH_CELLS), longest_list
-        )
-        return Lists(np.zeros(MAX_BATCH + 1, np.int64), np.empty(n_cells, np.int32))
-
-    return Batch(blank(n_rows), blank(longest), *np.empty((2, MAX_BATCH), np.int32))
-
-
-@contextmanager
-def _collector_paused() -> Iterator[None]:
-    """So many new tuples would send the garbage collector through the whole heap several times."""
-    was_enabled = gc.isenabled()
-    gc.disable()
-    try:
-        yield
-    finally:
-        if was_enabled:
-            gc.enable()

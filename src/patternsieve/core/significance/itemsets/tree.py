@@ -13,7 +13,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from patternsieve.core.kernels.bits import Words
-from patternsieve.core.significance.lists import Indices, Lists
+from patternsieve.core.significance.lists import Indices, Lists, grown
 
 NODE = np.dtype(
     [
@@ -89,16 +89,9 @@ def new_tree(database: Database, unit_step: int, n_stripes: int) -> Tree:
 
 def with_room(tree: Tree) -> Tree:
     """The tree, with its stacks grown if the walk has asked for that."""
-
-    def grown(stack: NDArray, wanted: int) -> NDArray:
-        if wanted <= len(stack):
-            return stack
-        larger = np.empty(2 * wanted, stack.dtype)
-        larger[: len(stack)] = stack
-        return larger
-
     cursor = tree.cursor[0]
-    return tree._replace(
-        numbers=grown(tree.numbers, cursor["numbers_wanted"]),
-        words=grown(tree.words, cursor["words_wanted"]),
-    )
+    if cursor["numbers_wanted"] > len(tree.numbers):
+        tree = tree._replace(numbers=grown(tree.numbers, 2 * cursor["numbers_wanted"]))
+    if cursor["words_wanted"] > len(tree.words):
+        tree = tree._replace(words=grown(tree.words, 2 * cursor["words_wanted"]))
+    return tree

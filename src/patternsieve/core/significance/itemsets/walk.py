@@ -15,20 +15,20 @@ from patternsieve.core.significance.itemsets.children import (
 )
 from patternsieve.core.significance.itemsets.tree import Database, Tree
 from patternsieve.core.significance.lists import Indices
-from patternsieve.core.significance.space import Batch
+from patternsieve.core.significance.space import Batch, close_pattern, has_room
 
 FINISHED = -1  # as the cursor's depth
 _MAX_WORK = 2**26  # words and cells read before returning to Python
 
 
 @lean_kernel
-def walk(database: Database, tree: Tree, bound: Bound, batch: Batch, limit: int) -> int:
-    """Put up to `limit` itemsets in the batch, and return their number."""
+def walk(database: Database, tree: Tree, bound: Bound, batch: Batch) -> int:
+    """Put itemsets in the batch, and return their number."""
     cursor, numbers = tree.cursor[0], tree.numbers
     for depth in range(cursor.depth + 1):
         tree.nodes[depth].in_batch = -1
     n_found = work = 0
-    while n_found < limit and work < _MAX_WORK:
+    while work < _MAX_WORK:
         depth = cursor.depth
         node, child = tree.nodes[depth], tree.nodes[depth + 1]
         if depth == 0:
@@ -45,10 +45,9 @@ def walk(database: Database, tree: Tree, bound: Bound, batch: Batch, limit: int)
         else:
             cursor.depth -= 1
             continue
-        rows = batch.rows.values[batch.rows.starts[n_found] :][:count]
-        code_room = len(batch.codes.values) - batch.codes.starts[n_found]
-        if len(rows) < count or code_room < len(tree.closure):
+        if not has_room(batch, n_found, count, len(tree.closure)):
             break
+        rows = batch.rows.values[batch.rows.starts[n_found] :][:count]
         outcome = SKIPPED
         if not database.twins[item] and (depth != 1 or item % cursor.n_stripes == cursor.stripe):
             outcome = _try_item(database, tree, bound, depth, item, listed, rows)
@@ -105,10 +104,5 @@ def _emit(
     node, child = tree.nodes[depth], tree.nodes[depth + 1]
     fits = not 0 < database.max_size < child.size
     items = tree.closure[: child.size] if fits else tree.path[: depth + 1]
-    code = batch.codes.values[batch.codes.starts[position] :]
-    for i in range(len(items)):
-        code[i] = items[i]
-    batch.codes.starts[position + 1] = batch.codes.starts[position] + len(items)
-    batch.rows.starts[position + 1] = batch.rows.starts[position] + n_rows
-    batch.sizes[position], batch.parents[position] = len(items), node.in_batch
+    close_pattern(batch, position, n_rows, items, node.in_batch)
     child.in_batch = position

@@ -4,7 +4,6 @@ from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
-from scipy import sparse
 
 from patternsieve.core.data.graphs import Graphs
 from patternsieve.core.errors import LimitError
@@ -26,17 +25,15 @@ class Arcs(NamedTuple):
     heads: Positions  # by arc
     kinds: Positions  # by arc
     graph_of: Positions  # by node
+    in_large_graph: NDArray[np.bool_]  # by node: whether its graph has more than 64
     reverse: Positions  # by kind: the kind of the opposite arc
     kind_bits: int
     max_degree: int
+    n_graphs: int
 
 
-class Kinds(NamedTuple):
-    labels: list[tuple[str, str, str]]  # of each kind's tail, arc and head
-    graphs: sparse.csr_array  # row r: the graphs that hold an arc of kind 2r
-
-
-def index_arcs(graphs: Graphs) -> tuple[Arcs, Kinds]:
+def index_arcs(graphs: Graphs) -> tuple[Arcs, list[tuple[str, str, str]]]:
+    """The arcs, and the labels of each kind's tail, arc and head."""
     node_names, edge_names = graphs.node_labels.categories, graphs.edge_labels.categories
     node_labels = graphs.node_labels.codes.astype(np.int64)
     first, second = graphs.edges.T
@@ -64,10 +61,7 @@ def index_arcs(graphs: Graphs) -> tuple[Arcs, Kinds]:
         for way in (triple, triple[::-1])
     ]
 
-    graph_of = np.repeat(np.arange(len(graphs)), np.diff(graphs.node_starts))
-    holders = sparse.csr_array(
-        (np.ones(len(ranks), bool), (ranks, graph_of[tails])), (len(distinct), len(graphs))
-    )
+    sizes = np.diff(graphs.node_starts)
     kinds = np.append(2 * ranks, reverse[2 * ranks])
     tails, heads = np.append(tails, heads), np.append(heads, tails)
     order = np.argsort(tails * MAX_KINDS - kinds, kind="stable")
@@ -76,9 +70,11 @@ def index_arcs(graphs: Graphs) -> tuple[Arcs, Kinds]:
         starts=np.append(0, np.cumsum(degrees)).astype(np.uint32),
         heads=heads[order].astype(np.uint32),
         kinds=kinds[order].astype(np.uint32),
-        graph_of=graph_of.astype(np.uint32),
+        graph_of=np.repeat(np.arange(len(graphs), dtype=np.uint32), sizes),
+        in_large_graph=np.repeat(sizes > 64, sizes),
         reverse=reverse.astype(np.uint32),
         kind_bits=max(len(labels) - 1, 1).bit_length(),
         max_degree=int(degrees.max(initial=0)),
+        n_graphs=len(graphs),
     )
-    return arcs, Kinds(labels, holders)
+    return arcs, labels

@@ -1,9 +1,9 @@
 """DFS codes (Yan and Han 2002): a pattern's edges in the order of a depth-first traversal.
 
 Nodes are numbered as they are reached. An edge is one number, its key: a place, then its arc's
-kind. A backward edge, from the newest node, has its target as the place. A forward edge, to a
-new node, has `LAST_PLACE` less its source. Keys so compare as gSpan orders edges, and the
-least of a pattern's codes is its canonical one.
+kind. A backward edge, from the newest node, has one more than its target as the place. A forward
+edge, to a new node, has `LAST_PLACE` less its source. Keys so compare as gSpan orders edges, and
+the least of a pattern's codes is its canonical one.
 """
 
 from typing import NamedTuple
@@ -46,7 +46,7 @@ def forward_key(source: int, kind: int, kind_bits: int) -> int:
 
 @lean_subroutine
 def backward_key(target: int, kind: int, kind_bits: int) -> int:
-    return target << kind_bits | kind
+    return (target + 1) << kind_bits | kind
 
 
 def edge_of(key: int, n_nodes: int, kind_bits: int) -> tuple[int, int, int]:
@@ -54,11 +54,17 @@ def edge_of(key: int, n_nodes: int, kind_bits: int) -> tuple[int, int, int]:
     place = key >> kind_bits
     kind = key - (place << kind_bits)
     if place < MAX_NODES:
-        return n_nodes - 1, place, kind
+        return n_nodes - 1, place - 1, kind
     return LAST_PLACE - place, n_nodes, kind
 
 
 compiled_edge_of = lean_subroutine(edge_of)
+
+
+@inlined
+def is_canonical(arcs: Arcs, shape: Shape, code: Indices) -> bool:
+    n_nodes = draw_shape(arcs, shape, code, np.int64(-1))
+    return search_codes(shape, n_nodes, arcs.kind_bits, code, np.bool_(True))
 
 
 @lean_subroutine
@@ -67,7 +73,7 @@ def draw_shape(arcs: Arcs, shape: Shape, code: Indices, left_out: int) -> int:
     n_nodes = 1
     shape.degrees[0] = 0
     for index in range(len(code)):
-        source, target, kind = compiled_edge_of(code[index], n_nodes, arcs.kind_bits)
+        source, target, kind = compiled_edge_of(np.int64(code[index]), n_nodes, arcs.kind_bits)
         if target == n_nodes:
             shape.degrees[target] = 0
             n_nodes += 1

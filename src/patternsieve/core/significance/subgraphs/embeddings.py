@@ -1,171 +1,154 @@
-"""Carry a pattern's embeddings over to a child, and note which edges could extend that child."""
+"""The embeddings of a pattern, and the *legs* by which each could grow (Nijssen and Kok 2004).
+
+A leg is one edge of a graph that extends one embedding. The legs with one key are chained, graph by
+graph, and are the embeddings of that child. The child takes its own legs from their siblings, so
+only the arcs of its newest node are ever looked up in the graphs.
+"""
 
 from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
+from patternsieve.core.kernels.bits import ONE
 from patternsieve.core.kernels.jit import inlined, lean_subroutine
 from patternsieve.core.significance.lists import Indices
 from patternsieve.core.significance.subgraphs.arcs import Arcs, Positions
-from patternsieve.core.significance.subgraphs.codes import backward_key, forward_key
 
-# An embedding is the image of its newest node and the embedding of the nodes before that.
-EMBEDDING = np.dtype([("node", np.uint32), ("earlier", np.uint32)])
-HIT = np.dtype([("key", np.uint32), ("graph", np.uint32)])
+Records = NDArray[np.void]
+END = 2**32 - 1  # of a chain
+NO_KEY = 0
+STRIDE = 512  # legs made at a time: they are chained while still in the cache
 
-# The child being visited, and how far the visit has come: it may be paused and resumed.
+
+def _positions(*names: str) -> list[tuple[str, type]]:
+    return [(name, np.uint32) for name in names]
+
+
+# `head` is the image of the child's newest node, and `owner` the embedding that it extends.
+LEG = np.dtype(_positions("key", "head", "owner", "next"))
+# `used` has bit n % 64 for each node n; `node` is the newest, and `earlier` has the others.
+EMBEDDING = np.dtype([("used", np.uint64), *_positions("node", "earlier", "first_leg", "end_leg")])
+# A key's legs so far. `seen_in` is one more than the last graph, for a visit that keeps one to each.
+CHAIN = np.dtype(_positions("support", "first", "last", "last_graph", "seen_in"))
+
+# The child whose legs are being made. The work may be paused and resumed.
 VISIT = np.dtype(
     [
-        *((name, np.int64) for name in ("source", "target", "kind", "n_parent_nodes")),
         ("is_twin", np.bool_),  # a second leaf just like the one before it
-        ("keeps", np.bool_),  # whether its embeddings are stored
-        ("scans", np.bool_),  # whether its extensions are sought
-        ("ticket", np.int64),  # it is sought in the graphs that have this ticket; 0 for all
+        ("scans", np.bool_),  # whether its newest node may get edges
+        ("keeps", np.bool_),  # whether all its legs are wanted, or just one to a graph
+        ("newest_key", np.int64),  # of a forward edge of kind 0 from that node
         ("first_kind", np.int64),  # no edge of a canonical code is less than its first
-        ("n_sources", np.int64),
-        ("next", np.int64),  # of the parent's embeddings
-        ("end", np.int64),
-        ("top", np.int64),  # of all embeddings
-        ("n_found", np.int64),
-        ("n_hits", np.int64),
-        ("stamp", np.int64),  # another number for each graph of each visit
+        ("next", np.int64),  # of the parent's legs
+        ("n_embeddings", np.int64),
+        ("n_legs", np.int64),
+        ("n_keys", np.int64),
     ],
     align=True,
 )
 
 
 class Matcher(NamedTuple):
-    visit: np.ndarray  # one VISIT
-    embeddings: np.ndarray  # a stack: those of each prefix of the code, graph by graph
-    tickets: NDArray[np.int64]  # by graph
-    found: Indices  # the graphs that hold the child
-    # The embedding at hand, by node of the pattern:
-    loaded: NDArray[np.int64]
-    image: Positions
-    preimage: Positions  # by node of the graphs; stale wherever `image` does not agree
-    # Where the child may be extended:
-    sources: Positions  # the older nodes that may get a forward edge
-    floors: Positions  # by source: the least kind that such an edge may have
-    may_close: NDArray[np.bool_]  # by node: whether the newest may get a backward edge to it
-    # Each extension's key, once for each graph that has it:
-    hits: np.ndarray
-    stamps: NDArray[np.int64]  # by key: when it was last hit
+    visit: Records  # one
+    embeddings: Records  # a stack: those of each prefix of the code
+    legs: Records  # likewise
+    # The key that a sibling's leg has in the child, by its key and by whether it shares the head.
+    inherited: Positions
+    chains: Records  # by key; zero between visits
+    keys: Positions  # those with a chain
 
 
 @lean_subroutine
-def match(arcs: Arcs, matcher: Matcher, budget: int) -> int:
-    """Go on with the visit until it is done, out of room or over budget; return what is left."""
-    visit, embeddings, image = matcher.visit[0], matcher.embeddings, matcher.image
-    source, target, kind, n_nodes = visit.source, visit.target, visit.kind, visit.n_parent_nodes
-    is_forward, is_twin, keeps, scans = target == n_nodes, visit.is_twin, visit.keeps, visit.scans
-    ticket, parent, end, top = visit.ticket, visit.next, visit.end, visit.top
-    last_graph = matcher.found[visit.n_found - 1] if visit.n_found else -1
-    most_embeddings = len(embeddings) - arcs.max_degree
-    most_hits = len(matcher.hits) - hits_per_graph(arcs, n_nodes)
-
-    while parent < end and budget > 0 and top <= most_embeddings and visit.n_hits <= most_hits:
-        graph = arcs.graph_of[embeddings[np.uint32(parent)].node]
-        parent += 1
-        budget -= 1
-        if ticket and matcher.tickets[graph] != ticket:
+def grow_legs(arcs: Arcs, matcher: Matcher) -> int:
+    """Take the visit a stride further, and return the work done."""
+    visit, embeddings, legs = matcher.visit[0], matcher.embeddings, matcher.legs
+    is_twin, scans, keeps = visit.is_twin, visit.scans, visit.keeps
+    newest_key, first_kind = visit.newest_key, visit.first_kind
+    at, n_embeddings, top, work = visit.next, visit.n_embeddings, visit.n_legs, 0
+    stop = top + STRIDE
+    while at != END and top < stop and work < STRIDE:
+        leg, position = legs[np.uint32(at)], at
+        at, head, owner, parent = leg.next, leg.head, leg.owner, embeddings[leg.owner]
+        work += 1
+        if is_twin and head < parent.node:
             continue
-        if graph == last_graph and not (keeps or scans):
-            continue
-        _load(matcher, parent - 1, n_nodes)
-        budget -= n_nodes
-
-        n_children, taken = 0, -1
-        tail = image[np.uint32(source)]
-        for arc in range(arcs.starts[tail], arcs.starts[tail + 1]):
-            if arcs.kinds[arc] != kind:
-                continue
-            head = arcs.heads[arc]
-            if not is_forward:
-                if head != image[target]:
-                    continue
-            elif _is_used(matcher, head, n_nodes) or (is_twin and head < image[n_nodes - 1]):
-                continue
-            if graph != last_graph:
-                last_graph = matcher.found[visit.n_found] = graph
-                visit.n_found += 1
-                visit.stamp += 1
-            n_children, taken = n_children + 1, head
-            if keeps:
-                embeddings[top].node = head if is_forward else tail
-                embeddings[top].earlier = (
-                    parent - 1 if is_forward else embeddings[parent - 1].earlier
-                )
-                top += 1
-            if scans and not is_twin:
-                budget -= _scan_newest(arcs, matcher, head if is_forward else tail, graph)
-        if scans and n_children:
-            # With two images to choose from, the new node is in no other edge's way.
-            _scan_older(arcs, matcher, taken if n_children == 1 else -1, graph)
-    visit.next, visit.top = parent, top
-    return budget
-
-
-@lean_subroutine
-def hits_per_graph(arcs: Arcs, n_parent_nodes: int) -> int:
-    return 2 * (n_parent_nodes + 1) * len(arcs.reverse)
+        first_leg, used, graph = top, parent.used | _bit(head), arcs.graph_of[head]
+        # Forward legs lie in falling order of key, so those after this one add only repeats.
+        end = position if scans and not keeps else parent.end_leg
+        for sibling_at in range(parent.first_leg, end):
+            sibling = legs[np.uint32(sibling_at)]
+            key = matcher.inherited[np.uint32(2 * sibling.key + (sibling.head == head))]
+            top += _add_leg(matcher, top, key, sibling.head, n_embeddings, graph, keeps)
+        if scans:
+            is_large = arcs.in_large_graph[head]
+            for arc in range(arcs.starts[head], arcs.starts[head + 1]):
+                other, kind = arcs.heads[np.uint32(arc)], arcs.kinds[np.uint32(arc)]
+                is_free = not used & _bit(other)
+                if is_large and not is_free:
+                    is_free = not _holds(embeddings, owner, other)
+                key = np.uint32((newest_key + kind) * (is_free & (kind >= first_kind)))
+                top += _add_leg(matcher, top, key, other, n_embeddings, graph, keeps)
+        if keeps:
+            own = embeddings[np.uint32(n_embeddings)]
+            own.used, own.node, own.earlier = used, head, owner
+            own.first_leg, own.end_leg = first_leg, top
+            n_embeddings += top > first_leg
+    work += top - visit.n_legs
+    _chain(arcs, matcher, top)
+    visit.next, visit.n_embeddings, visit.n_legs = at, n_embeddings, top
+    return work
 
 
 @inlined
-def _load(matcher: Matcher, embedding: int, n_nodes: int) -> None:
-    """Spell out an embedding, back to where it agrees with the one before."""
-    node = n_nodes - 1
-    while node >= 0 and matcher.loaded[node] != embedding:
-        link = matcher.embeddings[np.uint32(embedding)]
-        matcher.loaded[node] = embedding
-        matcher.image[node] = link.node
-        matcher.preimage[link.node] = node
-        embedding = link.earlier
-        node -= 1
+def _bit(node: np.uint32) -> np.uint64:
+    return ONE << np.uint64(node & 63)
 
 
 @inlined
-def _is_used(matcher: Matcher, node: np.uint32, n_nodes: int) -> bool:
-    preimage = matcher.preimage[node]
-    return (matcher.image[preimage] == node) & (preimage < n_nodes)
+def _add_leg(
+    matcher: Matcher, at: int, key: np.uint32, head: np.uint32, owner: int, graph: int, keeps: bool
+) -> bool:
+    """Write a leg, and then say whether it stays: a branch would often be mispredicted."""
+    leg = matcher.legs[np.uint32(at)]
+    leg.key, leg.head = key, head
+    if keeps:
+        leg.owner = owner
+        return key != NO_KEY
+    chain = matcher.chains[key]
+    is_new, chain.seen_in = chain.seen_in != graph + 1, graph + 1
+    return is_new & (key != NO_KEY)
 
 
 @inlined
-def _scan_newest(arcs: Arcs, matcher: Matcher, tail: np.uint32, graph: int) -> int:
-    visit = matcher.visit[0]
-    newest = max(visit.source, visit.target)
-    for arc in range(arcs.starts[tail], arcs.starts[tail + 1]):
-        head, kind = arcs.heads[arc], arcs.kinds[arc]
-        if kind < visit.first_kind:
-            break
-        if not _is_used(matcher, head, visit.n_parent_nodes):
-            _hit(matcher, forward_key(newest, kind, arcs.kind_bits), graph)
-        elif matcher.may_close[matcher.preimage[head]]:
-            _hit(
-                matcher, backward_key(np.int64(matcher.preimage[head]), kind, arcs.kind_bits), graph
-            )
-    return len(arcs.heads[arcs.starts[tail] : arcs.starts[tail + 1]])
+def _holds(embeddings: Records, embedding: np.uint32, node: np.uint32) -> bool:
+    while embedding != END and embeddings[embedding].node != node:
+        embedding = embeddings[embedding].earlier
+    return embedding != END
 
 
 @inlined
-def _scan_older(arcs: Arcs, matcher: Matcher, taken: int, graph: int) -> None:
-    visit = matcher.visit[0]
-    for index in range(visit.n_sources):
-        source, floor = matcher.sources[index], matcher.floors[index]
-        tail = matcher.image[source]
-        for arc in range(arcs.starts[tail], arcs.starts[tail + 1]):
-            head, kind = arcs.heads[arc], arcs.kinds[arc]
-            if kind < floor:
-                break
-            if head != taken and not _is_used(matcher, head, visit.n_parent_nodes):
-                _hit(matcher, forward_key(source, kind, arcs.kind_bits), graph)
+def _chain(arcs: Arcs, matcher: Matcher, end: int) -> None:
+    """Add the newest legs, up to `end`, to the chains of their keys."""
+    visit, legs = matcher.visit[0], matcher.legs
+    for at in range(visit.n_legs, end):
+        leg = legs[np.uint32(at)]
+        chain, graph = matcher.chains[leg.key], arcs.graph_of[leg.head]
+        if chain.support:
+            legs[chain.last].next = at
+        else:
+            matcher.keys[visit.n_keys] = leg.key
+            visit.n_keys += 1
+            chain.first, chain.last_graph = at, END
+        chain.support += graph != chain.last_graph
+        chain.last, chain.last_graph, leg.next = at, graph, END
 
 
 @inlined
-def _hit(matcher: Matcher, key: int, graph: int) -> None:
-    visit = matcher.visit[0]
-    if matcher.stamps[np.uint32(key)] != visit.stamp:
-        matcher.stamps[np.uint32(key)] = visit.stamp
-        matcher.hits[visit.n_hits].key = key
-        matcher.hits[visit.n_hits].graph = graph
-        visit.n_hits += 1
+def list_graphs(arcs: Arcs, legs: Records, first: np.uint32, graphs: Indices) -> None:
+    """Fill `graphs` with those that the chain from `first` goes through."""
+    at, n_graphs, last = first, 0, np.uint32(END)
+    while n_graphs < len(graphs):
+        graph = graphs[np.uint32(n_graphs)] = arcs.graph_of[legs[at].head]
+        n_graphs += graph != last
+        at, last = legs[at].next, graph

@@ -15,17 +15,17 @@ from patternsieve.core.significance.lists import Indices, Lists, starts_of
 from patternsieve.core.significance.space import Batch, batch_limits
 from patternsieve.core.significance.subgraphs.arcs import index_arcs
 from patternsieve.core.significance.subgraphs.codes import (
-    LAST_PLACE,
     MAX_EDGES,
     edge_of,
     new_shape,
     write_rests,
 )
 from patternsieve.core.significance.subgraphs.pattern import Subgraph
-from patternsieve.core.significance.subgraphs.walker import Code, Subtree, Walker
+from patternsieve.core.significance.subgraphs.walker import Code, Walker, new_root
 
 _PAIRS_AT_ONCE = 1024
 _STOCK_PER_THREAD = 4
+_STEADY_BATCH = 256
 
 
 class SubgraphSpace:
@@ -34,25 +34,20 @@ class SubgraphSpace:
     merges_equals = False
 
     def __init__(self, graphs: Graphs, max_size: int | None = None) -> None:
-        self._arcs, kinds = index_arcs(graphs)
-        self._kind_labels = kinds.labels
-        self._n_graphs = len(graphs)
+        self._arcs, self._kind_labels = index_arcs(graphs)
+        self._root = new_root(self._arcs)
         self._is_capped = max_size is None or max_size > MAX_EDGES
         self._max_size = min(max_size or MAX_EDGES, MAX_EDGES)
-        rows = kinds.graphs.indices.astype(np.int32)
-        edges = [
-            Subtree((LAST_PLACE << self._arcs.kind_bits | 2 * rank,), rows[start:end])
-            for rank, (start, end) in enumerate(pairwise(kinds.graphs.indptr))
-        ]
-        self._roots = sorted(edges, key=lambda edge: len(edge.rows))
 
     def walkers(self, bound: Bound, n_threads: int) -> list[Iterator[Batch]]:
-        pool = _Pool(self._roots, n_threads)
+        pool = _Pool(n_threads)
         return [self._walk(bound, pool) for _ in range(n_threads)]
 
     def describe(self, codes: Lists) -> np.ndarray:
-        patterns = (_Coded(self, code) for code in _as_bytes(codes))
-        return np.fromiter(patterns, object, len(codes.starts) - 1)
+        values = codes.values[: codes.starts[-1]].tobytes()
+        offsets = (codes.starts * codes.values.itemsize).tolist()
+        patterns = (_Coded(self, values[start:end]) for start, end in pairwise(offsets))
+        return np.fromiter(patterns, object, len(offsets) - 1)
 
     def improves(
         self, codes: Lists, judge: Judge, check: Callable[[], None] = lambda: None
@@ -65,7 +60,7 @@ class SubgraphSpace:
         own_codes = _as_tuples(codes)
         rest_codes = _as_tuples(Lists(rests.starts[: n_rests + 1], rests.values))
         wanted = sorted({*own_codes, *rest_codes})
-        walker = Walker(self._arcs, self._n_graphs, self._max_size, support_bound(1))
+        walker = Walker(self._arcs, self._root, self._max_size, support_bound(1))
         rows_of = dict(zip(wanted, walker.look_up(wanted, check), strict=True))
 
         improves = np.ones(len(sizes), np.bool_)
@@ -88,15 +83,14 @@ class SubgraphSpace:
         return Subgraph(nodes, edges)
 
     def _walk(self, bound: Bound, pool: "_Pool") -> Iterator[Batch]:
-        walker = Walker(self._arcs, self._n_graphs, self._max_size, bound)
-        limits = batch_limits()
+        walker = Walker(self._arcs, self._root, self._max_size, bound)
+        limits = batch_limits(_STEADY_BATCH)
         while not pool.is_done():
             if (subtree := pool.take()) is None:
                 yield walker.next_batch(1)  # empty; it lets the caller stop us while we wait
                 continue
             try:
-                if len(subtree.rows) >= bound.min_support[0]:
-                    walker.explore(subtree)
+                walker.explore(subtree)
                 while walker.is_busy:
                     batch = walker.next_batch(next(limits))
                     if self._is_capped and MAX_EDGES in batch.sizes:
@@ -114,9 +108,9 @@ class SubgraphSpace:
 class _Pool:
     """The subtrees that no thread has begun. Busy threads keep some in stock for the others."""
 
-    def __init__(self, subtrees: list[Subtree], n_threads: int) -> None:
-        self._subtrees = list(subtrees)
-        self._n_unfinished = len(subtrees)
+    def __init__(self, n_threads: int) -> None:
+        self._subtrees: list[Code] = [()]
+        self._n_unfinished = 1
         self._stock = _STOCK_PER_THREAD * (n_threads - 1)
         self._changed = threading.Condition()
 
@@ -126,12 +120,12 @@ class _Pool:
     def is_short(self) -> bool:
         return len(self._subtrees) < self._stock
 
-    def take(self) -> Subtree | None:
+    def take(self) -> Code | None:
         with self._changed:
             self._changed.wait_for(lambda: self._subtrees or self.is_done(), timeout=0.05)
             return self._subtrees.pop() if self._subtrees else None
 
-    def add(self, subtree: Subtree) -> None:
+    def add(self, subtree: Code) -> None:
         with self._changed:
             self._subtrees.append(subtree)
             self._n_unfinished += 1
@@ -165,12 +159,6 @@ class _Coded(Subgraph):
 
     def _decoded(self) -> Subgraph:
         return self._space.decode(memoryview(self._code).cast("i").tolist())
-
-
-def _as_bytes(lists: Lists) -> Iterator[bytes]:
-    values = lists.values[: lists.starts[-1]].tobytes()
-    offsets = (lists.starts * lists.values.itemsize).tolist()
-    return (values[start:end] for start, end in pairwise(offsets))
 
 
 def _as_tuples(lists: Lists) -> list[Code]:

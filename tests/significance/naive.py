@@ -70,6 +70,16 @@ def p_values(rows, labellings, strata=None):
     return stats.chi2.sf((counts - expected) ** 2 / variance, 1)
 
 
+def exact_p(rows, labels, strata):
+    """The chance of a count as far from its mean, by the strata's hypergeometric laws."""
+    law = np.ones(1)
+    for inside in (strata == stratum for stratum in set(strata)):
+        margins = inside.sum(), labels[inside].sum(), rows[inside].sum()
+        law = np.convolve(law, stats.hypergeom.pmf(np.arange(margins[2] + 1), *margins))
+    distances = abs(np.arange(len(law)) - law @ np.arange(len(law)))
+    return law[distances >= distances[labels[rows].sum()] - 1e-7].sum()
+
+
 def least_p(rows, labels, strata=None):
     """Crowd the positives into the pattern's rows, or out of them."""
     extremes = np.zeros((2, len(rows)), bool)
@@ -104,19 +114,22 @@ def tarone(occurrences, labels, alpha, strata=None):
     return least[:0]
 
 
-def improves(data, items, labels, threshold, strata=None):
-    own = rows_of(data, items)
-    held = {frozenset(np.array(items)[row].tolist()) for row in data[~own][:, list(items)]}
+def passes_within(rest, own, labels, threshold, strata=None):
+    groups = np.zeros(len(own)) if strata is None else strata
 
     def lean(inside):
-        groups = np.zeros(len(own)) if strata is None else strata
         means = {group: labels[inside & (groups == group)].mean() for group in set(groups[own])}
         return sum(labels[row] - means[groups[row]] for row in np.flatnonzero(own))
 
-    for part in held:
-        if not any(part < other for other in held):
-            rest = rows_of(data, part)
-            p = p_values(own[rest], labels[rest], None if strata is None else strata[rest])[0]
-            if p * CLOSE >= threshold or lean(rest) * lean(np.ones_like(own)) <= 0:
-                return False
-    return True
+    p = p_values(own[rest], labels[rest], None if strata is None else strata[rest])[0]
+    return p * CLOSE < threshold and lean(rest) * lean(np.ones_like(own)) > 0
+
+
+def improves(data, items, labels, threshold, strata=None):
+    own = rows_of(data, items)
+    held = {frozenset(np.array(items)[row].tolist()) for row in data[~own][:, list(items)]}
+    return all(
+        passes_within(rows_of(data, part), own, labels, threshold, strata)
+        for part in held
+        if not any(part < other for other in held)
+    )

@@ -8,6 +8,7 @@ from hypothesis import strategies as st
 from numpy.testing import assert_allclose
 from scipy import sparse, stats
 
+from patternsieve.core.data.transactions import Gaps, Transactions
 from patternsieve.core.significance.bound import support_bound
 from patternsieve.core.significance.estimator import WestfallYoung
 from patternsieve.core.significance.itemsets.space import ItemsetSpace
@@ -79,7 +80,44 @@ def test_tarone(seed, max_size, n_strata):
         for key, rows in occurrences.items()
         if naive.least_p(rows, labels, strata) <= testable.max(initial=0) * naive.CLOSE
         and naive.p_values(rows, labels, strata)[0] <= 0.05 / len(testable)
+        and (not n_strata or naive.exact_p(rows, labels, strata) <= 0.05 / len(testable))
     }
+    for line in test.patterns_.itertuples() if n_strata else ():
+        exact = naive.exact_p(naive.rows_of(data, line.pattern), labels, strata)
+        assert line.p_value >= exact * (1 - 1e-8) or exact < 1e-6 * test.threshold_
+
+
+@settings(max_examples=25)
+@given(seeds, st.sampled_from([0, 3]))
+def test_a_pattern_must_also_pass_where_it_is_known(seed, n_strata):
+    data, labels = naive.random_data(seed, n_rows=150)
+    strata = random_strata(seed, len(data), n_strata)
+    missing = np.random.default_rng(seed).random((150, 2)) < np.where(labels, 0.3, 0.02)[:, None]
+    cells, variables = np.c_[missing, np.zeros(150, bool)], np.arange(data.shape[1]).clip(max=2)
+    data &= ~cells[:, variables]
+    gappy = Transactions(data, gaps=Gaps(sparse.csr_array(cells), variables))
+    plain, test = (WestfallYoung(0.1, 99).fit(form, labels, strata) for form in (data, gappy))
+    assert test.threshold_ == pytest.approx(plain.threshold_)
+    assert set(test.patterns_["pattern"]) == {
+        items
+        for items in plain.patterns_["pattern"]
+        if naive.passes_within(
+            ~cells[:, variables[list(items)]].any(axis=1),
+            naive.rows_of(data, items),
+            labels,
+            plain.threshold_,
+            strata,
+        )
+    }
+
+
+@pytest.mark.parametrize("max_size", [None, 3])
+def test_the_forecast_is_near_the_number_of_itemsets(max_size):
+    data = np.random.default_rng(0).random((300, 20)) < 0.5
+    space = ItemsetSpace(sparse.csr_array(data), range(20), max_size)
+    count = sum(len(batch.sizes) for batch in space.walkers(support_bound(8), 1)[0])
+    assert space.forecast(new_sample(data[:, 0]), 8, count / 2) > count / 2
+    assert space.forecast(new_sample(data[:, 0]), 8, count * 2) < count * 2
 
 
 @settings(max_examples=12)

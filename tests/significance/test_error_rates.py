@@ -77,6 +77,19 @@ def test_numeric_covariates_are_grouped_together():
     assert error_rate(data, rates, n_trials=5) == 1
 
 
+def test_one_confounder_among_many_numeric_covariates():
+    random = np.random.default_rng(4)
+    components = random.normal(size=(3000, 10))
+    rates = stats.norm.cdf(0.7 * components[:, 0])
+    data = random.random((3000, 3)) < rates[:, None]
+    assert error_rate(data, rates, components, n_trials=20) < 2 * ALPHA
+
+
+def test_tarone_with_rare_patterns_in_unbalanced_strata():
+    data = np.random.default_rng(5).random((400, 60)) < 0.04
+    assert error_rate(data, 0.05, np.arange(400) % 8, 30, correction="tarone") <= ALPHA
+
+
 @pytest.mark.parametrize("seed", range(3))
 def test_only_what_was_planted_improves(seed):
     random = np.random.default_rng(seed)

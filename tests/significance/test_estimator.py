@@ -9,12 +9,13 @@ import pandas as pd
 import pytest
 from numpy.testing import assert_allclose, assert_array_equal
 from pandas.testing import assert_frame_equal
+from scipy import sparse
 
 from patternsieve.core.data.simulated_graphs import simulated_graphs
-from patternsieve.core.data.transactions import Transactions
+from patternsieve.core.data.transactions import Gaps, Transactions
 from patternsieve.core.errors import InputError, LimitError
 from patternsieve.core.refinement.estimator import Search
-from patternsieve.core.significance import listing, permutations
+from patternsieve.core.significance import listing, permutations, search
 from patternsieve.core.significance.estimator import WestfallYoung
 from tests.significance import naive
 
@@ -90,6 +91,41 @@ def test_a_search_that_cannot_finish_gives_no_threshold(correction):
         test.fit(dense, LABELS)
     assert not hasattr(test, "threshold_")
     assert threading.active_count() <= n_threads + 1  # tqdm keeps one
+
+
+def test_a_hopeless_search_is_refused_without_waiting_for_the_limit(monkeypatch):
+    monkeypatch.setattr(search, "_FORECAST_AFTER", 0)
+    assert fit(np.repeat(DATA, 4, axis=1)).n_significant_ > 0
+    with pytest.raises(LimitError, match=r"a sample shows.*max_size"):
+        fit(np.random.default_rng(0).random((600, 90)) < 0.9, time_limit=60)
+
+
+def test_max_size_names_the_items_that_one_stands_for():
+    found = fit(np.c_[DATA, DATA[:, [0, 0]]], max_size=1).patterns_
+    assert (found["pattern"][0], found["twins"][0]) == ((15,), (0, 14))
+    assert set(found["twins"][1:]) == {()}
+    assert "twins" not in fit(max_size=1).patterns_
+
+
+@pytest.mark.parametrize("mined", [False, True])
+def test_gaps_in_one_class_are_no_association(mined, caplog):
+    random = np.random.default_rng(1)
+    cells = random.random((600, 3)) < np.outer(LABELS, [0.6, 0.6, 0])
+    variables = np.repeat([0, 1, 2], 4)
+    held = DATA[:, variables] & ~cells[:, variables]
+    data = Transactions(held, gaps=Gaps(sparse.csr_array(cells), variables))
+    case = {"alpha": 0.01, "patterns": Search(n_jobs=1).fit(held) if mined else None}
+    assert (4, 5, 6, 7) in set(fit(held, **case).patterns_["pattern"])
+    with caplog.at_level(logging.INFO):
+        found = set(fit(data, **case).patterns_["pattern"])
+    assert (0, 1, 2, 3) in found
+    assert all(0 in pattern for pattern in found)
+    assert "missing values" in caplog.text
+
+
+@pytest.mark.parametrize("shape", [(600,), (600, 1), (1, 600)])
+def test_sparse_labels(shape):
+    assert_same(fit(labels=sparse.coo_array(LABELS.reshape(shape))), fit())
 
 
 def test_max_size_keeps_an_item_that_implies_others():
@@ -187,6 +223,9 @@ def test_nothing_to_find_comes_with_a_reason(data, correction):
         ({"labels": LABELS[1:]}, "599 rows, but the data has 600"),
         ({"labels": None}, "labels are needed"),
         ({"labels": "labels.txt"}, "a value for each row"),
+        ({"labels": np.array(1)}, "a value for each row"),
+        ({"labels": {0, 1}}, "a value for each row"),
+        ({"labels": np.zeros((600, 1, 1))}, "a value for each row"),
         ({"labels": np.full(600, np.nan)}, "every row lacks a label"),
         ({"labels": DATA[:, :2]}, "one column"),
         ({"data": pd.DataFrame(DATA), "labels": pd.Series(LABELS)[::-1]}, "different orders"),

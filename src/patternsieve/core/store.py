@@ -57,7 +57,7 @@ def read_result(path: StrPath, first: int | None = None) -> Result:
             from patternsieve.core.significance.subgraphs.pattern import Subgraph
 
             patterns[column] = patterns[column].map(Subgraph.parse)
-        elif column in ("pattern", "presence", "genes"):
+        elif column in ("pattern", "presence", "genes", "twins"):
             patterns[column] = patterns[column].map(lambda cell: tuple(json.loads(cell)))
     return Result(patterns, record)
 

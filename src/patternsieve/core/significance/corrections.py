@@ -1,6 +1,7 @@
 """Three ways to a threshold that controls the family-wise error."""
 
 import math
+from collections import deque
 from collections.abc import Iterator
 from functools import partial
 
@@ -19,6 +20,7 @@ from patternsieve.core.significance.tester import lower_minima, new_tester
 
 _FIRST_BLOCK = 4  # times the rank: with fewer permutations the level would hardly fall
 _FASTWY_START = -32.0
+_FASTWY_MEMORY = 16  # permutations
 
 
 def westfall_young_light(
@@ -59,20 +61,28 @@ def westfall_young_light(
 
 
 def fastwy(search: Search, n_permutations: int, seed: int, rank: int) -> Floats:
-    """The same minima, by walks of their own for each permutation (Terada et al. 2013)."""
+    """The same minima, by walks of their own for each permutation (Terada et al. 2013).
+
+    A walk starts at a level that most of the last few minima were below. The level is raised, and
+    the support so lowered, until no pattern that was skipped could do better.
+    """
+    recent = deque([_FASTWY_START], _FASTWY_MEMORY)
 
     def minimum_of(labels: PermutedLabels, lane: int) -> float:
         calculator = new_calculator(search.sample._replace(positives=positives_in(labels, lane)))
-        least, level = 0.0, _FASTWY_START
+        least, level = 0.0, sorted(recent)[3 * len(recent) // 4]
 
-        def visit(batches: Iterator[Batch]) -> None:
+        def visit(cutoff: Cutoff, batches: Iterator[Batch]) -> None:
             nonlocal least
             for batch in batches:
                 least = min(least, tabulate(calculator, batch.rows, least)["log_p"].min())
+                cutoff.lower(least)
 
         while True:
-            search.walk(Cutoff(search, level), visit, n_threads=1)
-            if least <= level:  # no pattern that was skipped could do better
+            cutoff = Cutoff(search, level)
+            search.walk(cutoff, partial(visit, cutoff), n_threads=1)
+            if least <= level:
+                recent.append(least)
                 return least
             level = min(least, level / 2 if level < -1 else 0.0)
 

@@ -1,6 +1,8 @@
 """The estimator that users meet."""
 
+import logging
 import math
+from collections.abc import Hashable
 from typing import Any
 
 import numpy as np
@@ -16,11 +18,14 @@ from patternsieve.core.settings import (
     thread_count,
 )
 from patternsieve.core.significance.corrections import fastwy, tarone, westfall_young_light
+from patternsieve.core.significance.exact import passes_exactly
 from patternsieve.core.significance.fisher import TIE, Floats
-from patternsieve.core.significance.listing import Found, Listing
+from patternsieve.core.significance.listing import Found, Hurdle, Listing
 from patternsieve.core.significance.problem import pose
 from patternsieve.core.significance.search import Search
 from patternsieve.core.significance.space import collector_paused
+
+logger = logging.getLogger(__name__)
 
 CORRECTIONS = ("westfall-young", "fastwy", "tarone")
 _LOG_TEN = math.log(10)
@@ -47,7 +52,8 @@ class WestfallYoung(Estimator):
 
     Attributes:
         patterns_: The significant patterns, most significant first: pattern, size, support,
-            n_positive, n_negative, odds_ratio, p_value, log10_p, p_adjusted, improves.
+            n_positive, n_negative, odds_ratio, p_value, log10_p, p_adjusted, improves; and
+            twins, if `max_size` hides items that have the same rows as others.
         threshold_: A p-value is significant below this, or under "tarone" at or below it.
         log10_threshold_: Its logarithm.
         min_support_: The least support at which a pattern could be significant.
@@ -101,7 +107,10 @@ class WestfallYoung(Estimator):
         problem = pose(data, labels, covariates, patterns, self.max_size)
         sample = problem.sample
         with Search(problem.space, sample, n_threads, self.time_limit, self._advice()) as search:
-            listing = Listing(search, self.top_k, self.max_results)
+            hurdles: list[Hurdle] = [problem.complete_cases] if problem.complete_cases else []
+            if self.correction == "tarone" and sample.stratified:
+                hurdles.insert(0, passes_exactly)
+            listing = Listing(search, self.top_k, self.max_results, hurdles)
             n_testable, minima = None, np.zeros(0)
             if self.correction == "tarone":
                 level, n_testable = tarone(search, self.alpha)
@@ -116,6 +125,13 @@ class WestfallYoung(Estimator):
                 adjusted = (1 + n_as_low) / (self.n_permutations + 1)
         with collector_paused():
             self.patterns_ = _table(found, problem.space.describe(found.codes), adjusted)
+            if problem.twins:
+                self.patterns_["twins"] = _twins_outside(self.patterns_["pattern"], problem.twins)
+        if problem.complete_cases and problem.complete_cases.n_failed:
+            logger.info(
+                "Left out %s patterns that pass only if missing values count as absent.",
+                f"{problem.complete_cases.n_failed:,}",
+            )
         self.threshold_, self.log10_threshold_ = math.exp(threshold), threshold / _LOG_TEN
         self.min_support_ = search.reach.min_support(level)
         self.minima_ = minima / _LOG_TEN
@@ -148,7 +164,8 @@ class WestfallYoung(Estimator):
     def _lowest_minima(self, search: Search, seed: int, listing: Listing) -> Floats:
         if self.correction == "fastwy":
             return fastwy(search, self.n_permutations, seed, self._rank())
-        return westfall_young_light(search, self.n_permutations, seed, self._rank(), listing)
+        early = None if listing.hurdles else listing  # hurdles need the final threshold
+        return westfall_young_light(search, self.n_permutations, seed, self._rank(), early)
 
     def _advice(self) -> str:
         if self.correction == "fastwy":
@@ -170,6 +187,14 @@ class WestfallYoung(Estimator):
                 "each is too rare or too common."
             )
         return f"No pattern passes the corrected threshold, p = {self.threshold_:.3g}."
+
+
+def _twins_outside(patterns: pd.Series, twins: dict[Hashable, list[Hashable]]) -> pd.Series:
+    return patterns.map(
+        lambda items: tuple(
+            twin for item in items for twin in twins.get(item, ()) if twin not in items
+        )
+    )
 
 
 def _table(found: Found, patterns: Any, adjusted: Floats) -> pd.DataFrame:

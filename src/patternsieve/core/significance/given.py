@@ -11,12 +11,12 @@ from patternsieve.core.significance.bound import Bound
 from patternsieve.core.significance.itemsets.rests import all_items_matter
 from patternsieve.core.significance.judge import Flags, Judge
 from patternsieve.core.significance.lists import Lists, lists_of, starts_of, take
-from patternsieve.core.significance.space import Batch, batch_limits
+from patternsieve.core.significance.space import Batch, PatternSpace, batch_limits
 
 _BATCH_CELLS = 2**20
 
 
-class GivenSpace:
+class GivenSpace(PatternSpace):
     """A pattern's rows are its column of `uses`; its code is its position.
 
     `data` has a column for each item of the patterns.
@@ -55,6 +55,8 @@ class GivenSpace:
     def describe(self, codes: Lists) -> NDArray[np.object_]:
         return self._patterns[codes.values]
 
+    def items_of(self, codes: Lists) -> Lists:
+        return take(self._items, codes.values.astype(np.int64))
+
     def improves(self, codes: Lists, judge: Judge, check: Callable[[], None]) -> Flags:
-        itemsets = take(self._items, codes.values.astype(np.int64))
-        return all_items_matter(itemsets, self._rows_by_item, judge, check)
+        return all_items_matter(self.items_of(codes), self._rows_by_item, judge, check)

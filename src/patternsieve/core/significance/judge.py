@@ -24,6 +24,7 @@ from patternsieve.core.significance.tables import (
     log_p,
     new_calculator,
     tabulate,
+    total_of,
 )
 
 Flags = NDArray[np.bool_]
@@ -84,6 +85,33 @@ def matters(judge: Judge, own_rows: Indices, own: Any, rest_rows: Indices, rest:
     else:
         n_rows, n_positive = np.int64(rest.support), np.int64(rest.positives)
         fill_plain(n_rows, n_positive, np.int64(own.support), np.int64(own.positives), within)
+    return _passes_within(judge, own)
+
+
+@inlined
+def matters_without(judge: Judge, own_rows: Indices, own: Any, other_rows: Indices) -> bool:
+    """Likewise, where the rest is all but `other_rows`."""
+    sample, within, counts = judge.calculator.sample, judge.within[0], judge.rest_counts
+    if sample.stratified:
+        count_by_stratum(sample, other_rows, counts)
+        sizes, n_positives = sample.stratum_sizes, sample.stratum_positives
+        for stratum in range(len(sizes)):
+            counts.supports[stratum] = sizes[stratum] - counts.supports[stratum]
+            counts.positives[stratum] = n_positives[stratum] - counts.positives[stratum]
+        fill_stratified(judge.calculator, own_rows, counts.supports, counts.positives, within)
+        for stratum in range(len(sizes)):
+            counts.supports[stratum] = counts.positives[stratum] = 0
+    else:
+        n_rows = sample.n_rows - total_of(sample.copies, other_rows)
+        n_positive = sample.n_positive - total_of(sample.positives, other_rows)
+        support, positives = total_of(sample.copies, own_rows), total_of(sample.positives, own_rows)
+        fill_plain(n_rows, n_positive, support, positives, within)
+    return _passes_within(judge, own)
+
+
+@inlined
+def _passes_within(judge: Judge, own: Any) -> bool:
+    calculator, within = judge.calculator, judge.within[0]
     if (within.positives - within.expected) * (own.positives - own.expected) <= 0:
         return False
     return log_p(calculator, within, np.int64(within.positives), judge.level) <= judge.level

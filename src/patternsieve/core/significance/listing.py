@@ -2,7 +2,7 @@
 
 import math
 import threading
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator, Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 
 from patternsieve.core.errors import LimitError
 from patternsieve.core.significance.fisher import TIE
-from patternsieve.core.significance.judge import Judge, Tabulated, new_judge
+from patternsieve.core.significance.judge import Flags, Judge, Tabulated, new_judge
 from patternsieve.core.significance.lists import Lists, fingerprints, join, take
 from patternsieve.core.significance.search import Cutoff, Search
 from patternsieve.core.significance.space import Batch
@@ -20,6 +20,9 @@ from patternsieve.core.significance.tables import Tables, tabulate
 _CERTAIN = math.log(1e-15)
 _HELD_FOR_TOP_K = 1_000_000
 _JUDGED_AT_ONCE = 4096
+
+# A further test for patterns that pass the final threshold, given the codes of their batch.
+Hurdle = Callable[[Tabulated, Lists, Judge], Flags]
 
 
 class Facts(NamedTuple):
@@ -59,8 +62,10 @@ class Listing:
     """Fills during the search for the threshold, which saves a pass; if that would hold too many
     patterns, or was not done, `finish` makes the pass."""
 
-    def __init__(self, search: Search, top_k: int | None, max_results: int | None) -> None:
-        self._search, self._top_k = search, top_k
+    def __init__(
+        self, search: Search, top_k: int | None, max_results: int | None, hurdles: Sequence[Hurdle]
+    ) -> None:
+        self._search, self._top_k, self.hurdles = search, top_k, hurdles
         self._limit = max(_HELD_FOR_TOP_K, top_k) if top_k else max_results or math.inf
         self._lock = threading.Lock()
         self.complete = False  # whether every batch was added, and nothing let go
@@ -77,6 +82,8 @@ class Listing:
         if testable < math.inf:
             passes &= self._search.reach.log_psi(tables) <= testable
         picks = np.flatnonzero(passes)
+        for hurdle in self.hurdles:
+            picks = picks[hurdle(Tabulated(batch.rows, tables, picks), batch.codes, judge)]
         if not len(picks):
             return
         # A parent that is one smaller is a rest, and its table is at hand.

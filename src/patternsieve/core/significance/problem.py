@@ -1,16 +1,19 @@
 """Check a user's data, labels and covariates, and join them into what a search needs."""
 
 import logging
+import reprlib
 from collections.abc import Hashable, Iterator, Mapping
 from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
+from scipy import sparse
 
 from patternsieve.core.data.graphs import Graphs
 from patternsieve.core.data.transactions import as_transactions
 from patternsieve.core.errors import InputError
 from patternsieve.core.significance.covariates import stratify
+from patternsieve.core.significance.gaps import CompleteCases
 from patternsieve.core.significance.given import GivenSpace
 from patternsieve.core.significance.itemsets.space import ItemsetSpace, merge_rows
 from patternsieve.core.significance.judge import Flags
@@ -27,6 +30,8 @@ class Problem(NamedTuple):
     classes: tuple[Hashable, Hashable]  # negative, positive
     n_unlabelled: int  # rows left out for want of a label or a covariate
     strata: pd.DataFrame | None
+    complete_cases: CompleteCases | None  # if values are missing
+    twins: dict[Hashable, list[Hashable]]  # the items that an item stands for
 
 
 def pose(given: Any, labels: Any, covariates: Any, model: Any, max_size: int | None) -> Problem:
@@ -53,24 +58,29 @@ def pose(given: Any, labels: Any, covariates: Any, model: Any, max_size: int | N
     classes, positive = _two_classes(labels.iloc[:, 0][known])
     strata = report = row_of = None
     if covariates is not None and covariates.shape[1]:
-        strata, names = stratify(covariates[known].infer_objects())
+        strata, names = stratify(covariates[known].infer_objects(), positive)
         report = _report_strata(strata, names, positive)
     space: PatternSpace
-    if model is not None:
-        space = _given_space(model, given, known, max_size)
-    elif isinstance(data, Graphs):
+    complete_cases, twins = None, {}
+    if isinstance(data, Graphs):
         from patternsieve.core.significance.subgraphs.space import SubgraphSpace
 
+        if model is not None:
+            raise InputError("a miner's patterns are itemsets, and cannot be tested on graphs")
         space = SubgraphSpace(data, max_size)
+    elif model is not None:
+        space = _given_space(model, given, known, max_size)
+        complete_cases = data.gaps and CompleteCases(data, model.items_, space.items_of)
     else:
-        matrix, row_of = merge_rows(data.matrix, strata)
-        space = ItemsetSpace(matrix, data.items, max_size)
-    return Problem(space, new_sample(positive, strata, row_of), classes, n_unlabelled, report)
+        data, row_of = merge_rows(data, strata)
+        space = ItemsetSpace(data.matrix, data.items, max_size)
+        complete_cases = data.gaps and CompleteCases(data, data.items, space.items_of)
+        twins = space.hidden_twins()
+    sample = new_sample(positive, strata, row_of)
+    return Problem(space, sample, classes, n_unlabelled, report, complete_cases, twins)
 
 
 def _given_space(model: Any, given: Any, known: Flags, max_size: int | None) -> GivenSpace:
-    if isinstance(given, Graphs):
-        raise InputError("a miner's patterns are itemsets, and cannot be tested on graphs")
     if not hasattr(model, "items_"):
         raise InputError("patterns must be a fitted miner, such as BinaPs().fit(data)")
     data = model.align(given)[known]
@@ -79,8 +89,12 @@ def _given_space(model: Any, given: Any, known: Flags, max_size: int | None) -> 
 
 def _by_row(values: Any, name: str, rows: pd.Index, indexed: bool) -> pd.DataFrame:
     """Join by row name where both sides have names, and otherwise go by position."""
-    if isinstance(values, str | bytes) or not hasattr(values, "__len__"):
-        raise InputError(f"{name} must hold a value for each row, not {values!r}")
+    if sparse.issparse(values):
+        values = values.toarray()
+    if not pd.api.types.is_list_like(values, allow_sets=False) or getattr(values, "ndim", 1) > 2:
+        raise InputError(f"{name} must hold a value for each row, not {reprlib.repr(values)}")
+    if getattr(values, "shape", None) == (1, len(rows)):  # as a sparse vector is laid out
+        values = values.T
     if isinstance(values, Mapping):
         if all(map(pd.api.types.is_scalar, values.values())):
             values = pd.Series(values)  # by row name

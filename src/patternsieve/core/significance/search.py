@@ -5,12 +5,13 @@ import math
 import threading
 import time
 from collections.abc import Callable, Iterable, Iterator
-from concurrent.futures import CancelledError, ThreadPoolExecutor
-from typing import TypeVar
-
-from numba.core import event
+from concurrent.futures import CancelledError
+from contextlib import ExitStack
+from typing import Self, TypeVar
 
 from patternsieve.core.errors import LimitError
+from patternsieve.core.kernels.crew import Crew
+from patternsieve.core.kernels.jit import compile_timer
 from patternsieve.core.progress import progress_bar
 from patternsieve.core.significance.bound import Reach, new_bound
 from patternsieve.core.significance.sample import Sample
@@ -18,8 +19,10 @@ from patternsieve.core.significance.space import Batch, PatternSpace
 
 logger = logging.getLogger(__name__)
 
-_COMPILER = "numba:compiler_lock"
-_PATIENCE_SECONDS = 20  # after which the advice is given, rather than only at the time limit
+_FORECAST_AFTER = 1  # seconds
+_PATIENCE_SECONDS = 10  # after which the advice is given, rather than only at the time limit
+# Patterns a second: several times what any thread reaches, and a hundredfold for the forecast.
+_OUT_OF_REACH = 100 * 10**7
 Task = TypeVar("Task")
 Result = TypeVar("Result")
 
@@ -40,7 +43,7 @@ class Cutoff:
             self._reach.tighten(self.bound, self.level)
 
 
-class Search:
+class Search(ExitStack):
     """What the passes of one fit share."""
 
     def __init__(
@@ -51,25 +54,22 @@ class Search:
         time_limit: float | None = None,
         advice: str = "",
     ) -> None:
+        super().__init__()
         self.space, self.sample, self.n_threads = space, sample, n_threads
         self.reach = Reach(sample)
         self.advice = advice  # what would make the search smaller
         self.n_visited = 0
-        self._bar = progress_bar("Searching", unit=" patterns", unit_scale=True)
+        self._crew = self.enter_context(Crew(n_threads))
+        self._bar = self.enter_context(progress_bar("Searching", unit=" patterns", unit_scale=True))
         self._bar_lock = threading.Lock()
         self._time_limit, self._started = time_limit, time.monotonic()
-        self._has_advised = not advice
-        # Compiling does not count: a first run must not fail where a second would not.
-        self._compiling = event.TimingListener()
+        self._has_advised, self._has_forecast = not advice, not time_limit
+        self._compiling: Callable[[], float] = float
         self._failure: BaseException | None = None
 
-    def __enter__(self) -> "Search":
-        event.register(_COMPILER, self._compiling)
+    def __enter__(self) -> Self:
+        self._compiling = self.enter_context(compile_timer())
         return self
-
-    def __exit__(self, *_: object) -> None:
-        event.unregister(_COMPILER, self._compiling)
-        self._bar.close()
 
     def walk(
         self, cutoff: Cutoff, visit: Callable[[Iterator[Batch]], None], n_threads: int | None = None
@@ -81,7 +81,7 @@ class Search:
     def map(self, work: Callable[[Task], Result], tasks: Iterable[Task]) -> list[Result]:
         """Run tasks on the threads. One failure, or Ctrl-C, ends the others at their next check."""
 
-        def checked(task: Task) -> Result:
+        def checked(task: Task, _thread: int) -> Result:
             try:
                 self.check()
                 return work(task)
@@ -89,14 +89,10 @@ class Search:
                 self._failure = self._failure or failure
                 raise
 
-        tasks = list(tasks)
-        if self.n_threads == 1 or len(tasks) == 1:
-            return list(map(checked, tasks))
-        with ThreadPoolExecutor(self.n_threads) as pool:
-            try:
-                return list(pool.map(checked, tasks))
-            except BaseException as failure:
-                self._failure = self._failure or failure
+        try:
+            return self._crew.map(checked, list(tasks))
+        except BaseException as failure:
+            self._failure = self._failure or failure
         raise self._failure
 
     def check(self) -> None:
@@ -109,8 +105,20 @@ class Search:
             )
 
     def _seconds(self) -> float:
-        compiling = self._compiling.duration if self._compiling.done else 0
-        return time.monotonic() - self._started - compiling
+        """Compiling does not count: a first run must not fail where a second would not."""
+        return time.monotonic() - self._started - self._compiling()
+
+    def _refuse_if_hopeless(self) -> None:
+        """A search that ends within n patterns has a threshold of about α/n or more, so it must
+        visit all the patterns that could reach that. Are there far more than n?"""
+        most = _OUT_OF_REACH * self.n_threads * (self._time_limit or 0)
+        support = Reach(self.sample._replace(stratified=False)).min_support(-math.log(100 * most))
+        support *= 1 + self.sample.stratified  # strata can only make patterns less telling
+        if self.space.forecast(self.sample, support, most) > most:
+            raise LimitError(
+                f"a sample shows over 10^{int(math.log10(most))} patterns to test, far too many "
+                f"for the time_limit of {self._time_limit:g} seconds; {self.advice}"
+            )
 
     def _watched(self, walker: Iterator[Batch], cutoff: Cutoff) -> Iterator[Batch]:
         for batch in walker:
@@ -122,6 +130,9 @@ class Search:
                 status = f"minimum support {cutoff.bound.min_support[0]:,}"
                 self._bar.set_postfix_str(status, refresh=False)
                 self._bar.update(len(batch.sizes))
+                if not self._has_forecast and self._seconds() > _FORECAST_AFTER:
+                    self._has_forecast = True
+                    self._refuse_if_hopeless()
                 if not self._has_advised and self._seconds() > _PATIENCE_SECONDS:
                     self._has_advised = True
                     self._bar.clear()

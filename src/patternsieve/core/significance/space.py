@@ -12,6 +12,7 @@ from patternsieve.core.kernels.jit import inlined
 from patternsieve.core.significance.bound import Bound
 from patternsieve.core.significance.judge import Flags, Judge
 from patternsieve.core.significance.lists import Indices, Lists
+from patternsieve.core.significance.sample import Sample
 
 MAX_BATCH = 8192  # patterns
 # A batch holds many of even the longest lists: only a parent in the same batch saves counting.
@@ -38,6 +39,10 @@ class PatternSpace(Protocol):
 
     def describe(self, codes: Lists) -> NDArray[np.object_]:
         """The patterns as users see them."""
+
+    def forecast(self, sample: Sample, min_support: int, enough: float) -> float:
+        """A quick, low estimate of the number of frequent patterns; it may stop past `enough`."""
+        return 0
 
     def improves(self, codes: Lists, judge: Judge, check: Callable[[], None]) -> Flags:
         """Whether `judge` accepts each pattern against each of its rests.

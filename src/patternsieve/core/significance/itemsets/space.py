@@ -8,34 +8,43 @@ import pandas as pd
 from numpy.typing import NDArray
 from scipy import sparse
 
+from patternsieve.core.data.transactions import Transactions
 from patternsieve.core.significance.bound import Bound, for_thread
+from patternsieve.core.significance.itemsets.forecast import estimate_count
 from patternsieve.core.significance.itemsets.rests import all_items_matter
 from patternsieve.core.significance.itemsets.tree import Database, new_tree, with_room
 from patternsieve.core.significance.itemsets.walk import FINISHED, walk
 from patternsieve.core.significance.judge import Flags, Judge
 from patternsieve.core.significance.lists import Indices, Lists, fingerprints, lists_of, take
-from patternsieve.core.significance.space import Batch, batch_limits, blank_batch, first_of
+from patternsieve.core.significance.sample import Sample
+from patternsieve.core.significance.space import (
+    Batch,
+    PatternSpace,
+    batch_limits,
+    blank_batch,
+    first_of,
+)
 
 _TASKS_PER_THREAD = 32
 _WORTH_MERGING = 2  # rows per distinct row; below this, the weights cost more than they save
 
 
-def merge_rows(
-    matrix: sparse.csr_array, strata: Indices | None
-) -> tuple[sparse.csr_array, Indices]:
+def merge_rows(data: Transactions, strata: Indices | None) -> tuple[Transactions, Indices]:
     """The distinct rows of each stratum, if they are few enough, and the one that each row is."""
-    keys = fingerprints(lists_of(matrix))
+    keys = fingerprints(lists_of(data.matrix))
     if strata is not None:
         keys += strata.astype(np.uint64)
+    if data.gaps:
+        keys += fingerprints(lists_of(data.gaps.cells)) >> 1  # shifted, to differ from items'
     distinct, row_of = np.unique(keys, return_inverse=True)
     if _WORTH_MERGING * len(distinct) > len(keys):
-        return matrix, np.arange(len(keys), dtype=np.int32)
+        return data, np.arange(len(keys), dtype=np.int32)
     examples = np.empty(len(distinct), np.int64)
     examples[row_of] = np.arange(len(keys))
-    return matrix[examples], row_of.astype(np.int32)
+    return data[examples], row_of.astype(np.int32)
 
 
-class ItemsetSpace:
+class ItemsetSpace(PatternSpace):
     """The closed itemsets; or with `max_size`, each set of rows that so many items can select."""
 
     def __init__(
@@ -47,7 +56,8 @@ class ItemsetSpace:
         ranked = matrix.tocsc()[:, self._column_of]
         by_row, by_item = lists_of(ranked.tocsr()), lists_of(ranked)
         self.merges_equals = max_size is not None and max_size < np.diff(by_row.starts).max()
-        twins = pd.Index(fingerprints(by_item)).duplicated(keep="last")
+        self._identities = fingerprints(by_item)
+        twins = pd.Index(self._identities).duplicated(keep="last")
         limit = int(max_size) if max_size and self.merges_equals else 0
         self._database = Database(by_row, by_item, limit, twins)
 
@@ -75,11 +85,27 @@ class ItemsetSpace:
         itemsets = np.empty(len(sizes), object)
         for size in np.flatnonzero(np.bincount(sizes)):
             picks = np.flatnonzero(sizes == size)
-            columns = self._column_of[take(codes, picks).values].reshape(-1, size)
+            columns = self.items_of(take(codes, picks)).values.reshape(-1, size)
             columns.sort()
             tuples = zip(*self._names[columns.T].tolist(), strict=True)
             itemsets[picks] = np.fromiter(tuples, object, len(picks))
         return itemsets
+
+    def items_of(self, codes: Lists) -> Lists:
+        return Lists(codes.starts, self._column_of[codes.values])
+
+    def hidden_twins(self) -> dict[Hashable, list[Hashable]]:
+        """For each item that stands for others under the size limit, those with the same rows."""
+        groups: dict[int, list[Hashable]] = {}
+        if self.merges_equals:
+            occurs = np.diff(self._database.rows.starts) > 0
+            names = self._names[self._column_of[occurs]]
+            for identity, name in zip(self._identities[occurs].tolist(), names, strict=True):
+                groups.setdefault(identity, []).append(name)
+        return {group[-1]: group[:-1] for group in groups.values() if len(group) > 1}
+
+    def forecast(self, sample: Sample, min_support: int, enough: float) -> float:
+        return estimate_count(self._database, sample.copies, min_support, enough)
 
     def improves(self, codes: Lists, judge: Judge, check: Callable[[], None]) -> Flags:
         return all_items_matter(codes, self._database.rows, judge, check)

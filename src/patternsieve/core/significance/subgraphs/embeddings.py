@@ -29,7 +29,7 @@ def _positions(*names: str) -> list[tuple[str, type]]:
 LEG = np.dtype(_positions("key", "head", "owner", "next"))
 # `used` has bit n % 64 for each node n; `node` is the newest, and `earlier` has the others.
 EMBEDDING = np.dtype([("used", np.uint64), *_positions("node", "earlier", "first_leg", "end_leg")])
-# A key's legs so far. `seen_in` is one more than the last graph, for a visit that keeps one to each.
+# A key's legs so far. `seen_in` is one more than the last graph, if one leg a graph is kept.
 CHAIN = np.dtype(_positions("support", "first", "last", "last_graph", "seen_in"))
 
 # The child whose legs are being made. The work may be paused and resumed.

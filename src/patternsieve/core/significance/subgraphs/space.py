@@ -12,7 +12,7 @@ from patternsieve.core.errors import LimitError
 from patternsieve.core.significance.bound import Bound, support_bound
 from patternsieve.core.significance.judge import Flags, Judge
 from patternsieve.core.significance.lists import Indices, Lists, starts_of
-from patternsieve.core.significance.space import Batch, batch_limits
+from patternsieve.core.significance.space import Batch, PatternSpace, batch_limits
 from patternsieve.core.significance.subgraphs.arcs import index_arcs
 from patternsieve.core.significance.subgraphs.codes import (
     MAX_EDGES,
@@ -28,8 +28,8 @@ _STOCK_PER_THREAD = 4
 _STEADY_BATCH = 256
 
 
-class SubgraphSpace:
-    """The connected subgraphs that have from one to `max_size` edges. A `PatternSpace`."""
+class SubgraphSpace(PatternSpace):
+    """The connected subgraphs that have from one to `max_size` edges."""
 
     merges_equals = False
 

@@ -1,7 +1,6 @@
 """One thread's search: it owns the kernel's arrays, grows them, and cuts off batches."""
 
 from collections.abc import Callable, Iterator, Sequence
-from os.path import commonprefix
 from typing import NamedTuple
 
 import numpy as np
@@ -93,10 +92,11 @@ class Walker:
 
     def look_up(self, codes: Sequence[Code], check: Callable[[], None]) -> Iterator[Indices]:
         """The graphs that hold each of these canonical codes, which are distinct and sorted."""
-        steps, passed = [], ()
+        steps: list[tuple[int, int, int]] = []
+        passed: Code = ()
         for code in codes:
-            n_shared = len(commonprefix([passed, code[:-1]]))
-            steps += [(gspan.PASS, n, code[n - 1]) for n in range(n_shared + 1, len(code))]
+            sizes = range(1, len(code))
+            steps += [(gspan.PASS, n, code[n - 1]) for n in sizes if code[:n] != passed[:n]]
             steps.append((gspan.LOOK_UP, len(code), code[-1]))
             passed = code[:-1]
         self._plan(steps)

@@ -112,7 +112,7 @@ def test_gaps_in_one_class_are_no_association(mined, caplog):
     random = np.random.default_rng(1)
     cells = random.random((600, 3)) < np.outer(LABELS, [0.6, 0.6, 0])
     variables = np.repeat([0, 1, 2], 4)
-    held = DATA[:, variables] & ~cells[:, variables]
+    held = DATA[:, 3 * variables] & ~cells[:, variables]
     data = Transactions(held, gaps=Gaps(sparse.csr_array(cells), variables))
     case = {"alpha": 0.01, "patterns": Search(n_jobs=1).fit(held) if mined else None}
     assert (4, 5, 6, 7) in set(fit(held, **case).patterns_["pattern"])

@@ -105,6 +105,7 @@ def test_tu_with_unsorted_nodes_windows_lines_and_no_labels(tmp_path):
 @pytest.mark.parametrize(
     ("changes", "message"),
     [
+        ({"A": "", "edge_labels": None}, "X_A.txt is empty"),
         ({"A": None}, "X_A.txt is missing"),
         ({"A": "1, 2\n2,"}, "X_A.txt, line 2: expected two whole numbers"),
         ({"A": "0, 1\n"}, "line 1: nodes are numbered from 1 to 6"),

@@ -21,12 +21,23 @@ from patternsieve.core.errors import InputError
 logger = logging.getLogger(__name__)
 
 
+def chosen_items(data: Transactions, options: ReadOptions) -> Transactions:
+    """The data as `missing`, `exclude` and `categories` leave it."""
+    if options.missing == "absent":
+        data.gaps = None
+    if options.exclude:
+        data = _excluded(data, options.exclude)
+    if options.categories:
+        data = categorise(data, read_categories(options.categories, options.encoding))
+    return data
+
+
 def read_categories(path: str | os.PathLike[str], encoding: str = "utf-8") -> dict[str, str]:
     """Item → category, from a table's first column and its column "category", or else its last.
 
     A first row taken for a header is mapped as well, which is harmless if it is one.
     """
-    table = open_table(Path(path), ReadOptions(encoding=encoding))
+    table = open_table(Path(path).expanduser(), ReadOptions(encoding=encoding))
     if len(table.names) < 2:
         raise InputError(f"{path} must have a column of items and a column of categories")
     named = find_column(table.names, "category")
@@ -41,9 +52,7 @@ def read_categories(path: str | os.PathLike[str], encoding: str = "utf-8") -> di
     return mapping
 
 
-def categorise(
-    data: Transactions, mapping: Mapping[str, str], *, keep_unmapped: bool = True
-) -> Transactions:
+def categorise(data: Transactions, mapping: Mapping[str, str]) -> Transactions:
     """The data with each item replaced by its category; an empty category drops the item.
 
     An item is looked up by its code, if it has one, and then by its name.
@@ -52,19 +61,16 @@ def categorise(
     found = [
         mapping.get(code, mapping.get(name)) for name, code in zip(names, _codes(data), strict=True)
     ]
-    n_unmapped = found.count(None)
-    if n_unmapped == len(found):
+    unmapped = [name for name, category in zip(names, found, strict=True) if category is None]
+    if len(unmapped) == len(names):
         raise InputError(
             f"the categories are for items such as {listed(list(mapping), 3)}, "
             f"but the data's items are {listed(names, 3)}"
         )
-    if n_unmapped:
-        fate = "stay as they are" if keep_unmapped else "are left out"
-        logger.info("%s items have no category, and %s.", f"{n_unmapped:,}", fate)
-    targets = [
-        (name if keep_unmapped else "") if category is None else category
-        for name, category in zip(names, found, strict=True)
-    ]
+    if unmapped:
+        count, examples = f"{len(unmapped):,}", listed(unmapped, 3)
+        logger.info("%s items have no category, and stay as they are: %s.", count, examples)
+    targets = [name if new is None else new for name, new in zip(names, found, strict=True)]
     codes, categories = Column.of(pa.array(targets, pa.string()))
 
     def merged(cells: sparse.csr_array) -> Transactions:
@@ -77,7 +83,7 @@ def categorise(
     return held
 
 
-def exclude(data: Transactions, patterns: Iterable[str]) -> Transactions:
+def _excluded(data: Transactions, patterns: Iterable[str]) -> Transactions:
     """The data without the items whose name or code matches a pattern. Every row stays."""
     names, codes = [str(item) for item in data.items], _codes(data)
     dropped = np.zeros(len(names), bool)

@@ -9,26 +9,15 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from patternsieve.core.data.categories import (
-    categorise,
-    exclude,
-    read_categories,
-    warn_of_lookalikes,
-)
-from patternsieve.core.data.dataset import Reading
-from patternsieve.core.data.dataset import Study as Study
+from patternsieve.core.data.categories import chosen_items, warn_of_lookalikes
+from patternsieve.core.data.dataset import Reading, Study
 from patternsieve.core.data.files import rereadable
-from patternsieve.core.data.forms.detect import container_of, open_text
-from patternsieve.core.data.labels.classes import is_one_a_line, read_lines, two_classes
+from patternsieve.core.data.labels.classes import two_classes
 from patternsieve.core.data.labels.covariates import find_covariates
 from patternsieve.core.data.labels.joins import SideTable
+from patternsieve.core.data.labels.sources import by_position, label_source, n_written, open_labels
 from patternsieve.core.data.opening import open_data
-from patternsieve.core.data.options import (
-    ReadOptions,
-    as_names,
-    spelled,
-    suggestion,
-)
+from patternsieve.core.data.options import ReadOptions, as_names, spelled, suggestion
 from patternsieve.core.data.transactions import Transactions
 from patternsieve.core.errors import InputError
 
@@ -66,11 +55,15 @@ def assemble_study(
     own_labels: bool = True,
 ) -> Study:
     path = Path(path).expanduser()
-    column, file = _label_source(labels, path, options)
+    column, file = label_source(labels, path, options)
     wanted = [*covariates, *([column] if column else [])]
     with rereadable(path) as readable:
         reading = _items_held_back(open_data(readable, options, wanted), wanted)
-    outside = None if column or labels is None else _open_labels(file or labels, reading, options)
+    outside = (
+        None
+        if column or labels is None
+        else open_labels(file or labels, reading.data.rows, options)
+    )
     reading = _without_blank_rows(reading, outside)
     data = _with_chosen_items(reading, options, path)
 
@@ -80,7 +73,7 @@ def assemble_study(
     elif isinstance(outside, SideTable):
         values = outside.labels(options.label_column, data.rows, covariates)
     elif outside is not None:
-        values = _by_position(outside, data.rows, file or "the list of labels")
+        values = by_position(outside, data.rows, file or "the list of labels")
     if values is None and positive is not None:
         raise InputError(f"{spelled('positive')} is set, but {spelled('labels')} is not")
     classes = None if values is None else two_classes(values.set_axis(data.rows), positive)
@@ -90,52 +83,18 @@ def assemble_study(
     return Study(data, classes, find_covariates(covariates, reading, path, table, options))
 
 
-def _label_source(labels: Any, path: Path, options: ReadOptions) -> tuple[str | None, Path | None]:
-    """The column of the data that holds the labels, or else their file; or neither."""
-    if not isinstance(labels, str | int | os.PathLike):
-        return options.label_column if labels is None else None, None
-    file = Path(os.path.expanduser(str(labels)))  # noqa: PTH111  (Path's methods raise on odd names)
-    if not os.path.exists(file) or file.is_dir():  # noqa: PTH110
-        return str(labels), None
-    if options.label_column and path.exists() and file.samefile(path):
-        return options.label_column, None  # so that it is not left among the items
-    return None, file
-
-
 def _items_held_back(reading: Reading, wanted: Sequence[str]) -> Reading:
     """In a form without columns, an item can be the label or a covariate."""
     data, apart = reading.data, dict(reading.apart)
-    names = [name for name in wanted if name not in apart]
+    names = [name for name in wanted if name not in apart and name in getattr(data, "items", ())]
     if not names or not isinstance(data, Transactions):
         return reading
     dropped = np.zeros(len(data.items), bool)
-    for name in set(names) & set(data.items):
+    for name in names:
         column = data.items.index(name)
         dropped[column] = True
         apart[name] = pd.Series(data.matrix[:, [column]].toarray().ravel().astype(int), name=name)
-    return (
-        reading._replace(data=data.without_items(dropped), apart=apart)
-        if dropped.any()
-        else reading
-    )
-
-
-def _open_labels(source: Any, reading: Reading, options: ReadOptions) -> pd.Series | SideTable:
-    if not isinstance(source, Path):
-        return pd.Series(source)
-    rows, column = reading.data.rows, options.label_column
-    with rereadable(source) as path:
-        if container_of(path) in ("text", "workbook"):
-            text, _ = open_text(path, ReadOptions(encoding=options.encoding))
-            heading = text.head.partition(b"\n")[0].decode().strip(' "')
-            if is_one_a_line(text) and column in (None, heading):
-                return read_lines(text, len(rows))
-        return SideTable(path, rows, options.encoding, column)
-
-
-def _n_written(labels: pd.Series) -> int:
-    """How many labels there are, not counting blank lines after the last."""
-    return int(np.flatnonzero((labels != "").to_numpy(bool, na_value=True)).max(initial=-1)) + 1
+    return reading._replace(data=data.without_items(dropped), apart=apart)
 
 
 def _without_blank_rows(reading: Reading, labels: pd.Series | SideTable | None) -> Reading:
@@ -148,7 +107,7 @@ def _without_blank_rows(reading: Reading, labels: pd.Series | SideTable | None) 
     choices = {"fimi": [everything, to_the_last], "wide": [to_the_last, everything]}.get(
         reading.form, [~blank, to_the_last, everything]
     )
-    count = _n_written(labels) if isinstance(labels, pd.Series) else labels and len(labels)
+    count = n_written(labels) if isinstance(labels, pd.Series) else labels and len(labels)
     kept = next((choice for choice in choices if choice.sum() == count), choices[0])
     if kept.all():
         return reading
@@ -166,14 +125,7 @@ def _with_chosen_items(reading: Reading, options: ReadOptions, path: Path) -> An
     if not isinstance(data, Transactions):
         logger.info("Read %s: %s graphs.", path.name, f"{len(data):,}")
         return data
-    if options.missing == "absent":
-        data.gaps = None
-    if options.exclude:
-        data = exclude(data, options.exclude)
-    if options.categories:
-        data = categorise(
-            data, read_categories(Path(options.categories).expanduser(), options.encoding)
-        )
+    data = chosen_items(data, options)
     if not all(data.shape):
         raise InputError(f"{path} leaves no {'items' if len(data) else 'rows'} to mine")
     if reading.form in ("baskets", "long"):
@@ -203,12 +155,3 @@ def _label_column(reading: Reading, name: str, path: Path) -> pd.Series:
             + suggestion(name, reading.names())
         )
     return reading.apart[name]
-
-
-def _by_position(labels: pd.Series, rows: pd.Index, source: object) -> pd.Series:
-    if not _n_written(labels) <= len(rows) <= len(labels):
-        raise InputError(
-            f"{source} has {_n_written(labels):,} labels, but the data has {len(rows):,} rows"
-        )
-    is_named = not isinstance(labels.index, pd.RangeIndex) and labels.index.is_unique
-    return labels[rows] if is_named and rows.isin(labels.index).all() else labels[: len(rows)]

@@ -15,9 +15,10 @@ from patternsieve.core.data.forms.cells import tidied
 from patternsieve.core.data.forms.columns import Column, assemble, narrowed
 from patternsieve.core.data.forms.headings import find_columns, listed, with_role
 from patternsieve.core.data.forms.limits import check_limit
+from patternsieve.core.data.forms.returns import purchases
 from patternsieve.core.data.forms.samples import ENOUGH_ROWS
 from patternsieve.core.data.forms.tables import Table
-from patternsieve.core.data.forms.values import guess_numbers, numbers_in
+from patternsieve.core.data.forms.values import is_missing
 from patternsieve.core.data.options import ReadOptions, spelled
 from patternsieve.core.data.transactions import Transactions
 from patternsieve.core.errors import InputError
@@ -50,15 +51,11 @@ def read_long(table: Table, options: ReadOptions, apart: Sequence[str]) -> Readi
     held = find_columns(table.names, apart)
     wanted = [*roles.order, roles.item, roles.name, roles.quantity, *held.values()]
     columns = table.load([at for at in wanted if at is not None], item_column=roles.item)
-    for column in roles.order:
-        if columns[column].values.index("").as_py() >= 0:
-            raise InputError(
-                f"{table.locate(column, '')}: {table.names[column]!r} is empty, "
-                "so the line belongs to no order"
-            )
+    for at in roles.order:
+        _require_ids(table, at, columns[at].values)
     keys = _joined([columns[at] for at in roles.order])
     if roles.quantity is not None:
-        kept = _purchases(
+        kept = purchases(
             table, roles.quantity, columns[roles.quantity], keys, columns[roles.item], options
         )
         if not kept.all():
@@ -119,41 +116,16 @@ def _roles(table: Table, options: ReadOptions) -> Roles:
     return roles
 
 
-def _purchases(
-    table: Table, at: int, quantities: Column, orders: Column, items: Column, options: ReadOptions
-) -> np.ndarray:
-    """The lines with a quantity above 0, but for those that their own order returns in full."""
-    codes, written = quantities
-    values = pc.replace_substring_regex(written, r"^([-+]?)0+(\d)", r"\1\2")
-    # Accountants write -2 as (2) or 2-.
-    values = pc.replace_substring_regex(values, r"^(?:\((.*)\)|(.*)-|−(.*))$", r"-\1\2\3")
-    signs = np.sign(np.fmax(numbers_in(values, "."), numbers_in(values, ",")))
-    unreadable = np.isnan(signs)[codes] & ~(items.holds("") & quantities.holds(""))
-    if unreadable.any():
-        value = written[codes[unreadable.argmax()]].as_py()
+def _require_ids(table: Table, at: int, ids: pa.Array) -> None:
+    """Lines without an id would all make one order. Among words, NA may be a region."""
+    missing = ids.filter(is_missing(ids)).to_pylist()
+    if missing and pc.match_substring_regex(ids, r"\d").false_count > len(missing):
+        missing = [value for value in missing if not value]
+    if missing:
         raise InputError(
-            f"{table.locate(at, value)}: the quantity {value!r} is not a number; "
-            f"correct it, or set {spelled('quantity_column', 'none')}"
+            f"{table.locate(at, missing[0])}: {table.names[at]!r} is {missing[0] or 'empty'}, "
+            "so the line belongs to no order"
         )
-    dropped, returns = (signs <= 0)[codes], (signs < 0)[codes]
-
-    # Only where a return meets a purchase do the amounts, and so the decimal mark, matter.
-    lines = np.flatnonzero(np.isin(orders.codes, orders.codes[returns]))
-    pairs = orders.codes[lines].astype(np.int64) * len(items.values) + items.codes[lines]
-    meet = np.isin(pairs, np.intersect1d(pairs[returns[lines]], pairs[~dropped[lines]]))
-    lines, pair = lines[meet], pd.factorize(pairs[meet])[0]
-    met = Column(codes, values).take(lines)
-    try:
-        amounts = guess_numbers(met.values, table.names[at], options.decimal, table.usual_decimal)
-    except InputError as error:
-        raise InputError(f"{table.path}: {error}") from None
-    dropped[lines] |= np.bincount(pair, amounts[met.codes]).round(9)[pair] <= 0
-
-    if dropped.all():
-        raise InputError(f"{table.path}: no line has a quantity above 0 that is not returned")
-    if dropped.any():
-        logger.info("Left out %s lines of returns, and of what they cancel.", f"{dropped.sum():,}")
-    return ~dropped
 
 
 def _joined(keys: list[Column]) -> Column:

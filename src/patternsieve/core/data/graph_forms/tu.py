@@ -70,8 +70,6 @@ def _assemble(prefix: str, locate: Callable[[str], Path | zipfile.Path]) -> Grap
         return _named(pd.Series(lines, dtype=str), part, legend)
 
     graph_of = _numbers(prefix + _INDICATOR, text(prefix + _INDICATOR), 1)[:, 0]
-    if not len(graph_of):
-        raise InputError(f"{prefix}{_INDICATOR} is empty")
     edge_file = f"{prefix}_A.txt"
     ends = _numbers(edge_file, text(edge_file), 2) - 1
     outside = ((ends < 0) | (ends >= len(graph_of))).any(axis=1)
@@ -99,10 +97,10 @@ def _assemble(prefix: str, locate: Callable[[str], Path | zipfile.Path]) -> Grap
 
 
 def _numbers(name: str, text: str | None, width: int) -> np.ndarray:
-    if text is None:
-        raise InputError(f"{name} is missing")
+    if not text:
+        raise InputError(f"{name} is {'missing' if text is None else 'empty'}")
     valid = r"[ \t]*" + r"[, \t]+".join([r"\d{1,18}"] * width) + r"[ \t]*"
-    if text and (bad := re.search(rf"(?m)^(?!{valid}$).*", text)):
+    if bad := re.search(rf"(?am)^(?!{valid}$).*", text):
         line = text.count("\n", 0, bad.start()) + 1
         wanted = "two whole numbers" if width == 2 else "a whole number"
         raise InputError(f"{name}, line {line}: expected {wanted}, not {bad[0][:40]!r}")

@@ -1,60 +1,24 @@
-"""Labels: from a file to one text per row, and from those to two classes."""
+"""From one label a row, however it is written, to two classes."""
 
 import logging
+import re
 
 import numpy as np
 import pandas as pd
 import pyarrow as pa
 
-from patternsieve.core.data.forms.cells import split_text, unquoted
-from patternsieve.core.data.forms.columns import Column, ColumnBuilder
+from patternsieve.core.data.forms.columns import Column
 from patternsieve.core.data.forms.headings import listed
-from patternsieve.core.data.forms.limits import check_limit
 from patternsieve.core.data.forms.strings import natural_order
-from patternsieve.core.data.forms.text import Text
-from patternsieve.core.data.forms.values import as_text, flag, is_missing, is_number, numbers_in
+from patternsieve.core.data.forms.values import as_text, flag, is_missing, numbers_in
 from patternsieve.core.data.options import spelled
 from patternsieve.core.errors import InputError
 
 logger = logging.getLogger(__name__)
 
 # Alphabetical order would make "control" the positive class, and turn every odds ratio over.
-_POSITIVE = {"case", "cases", "affected", "positive", "pos", "+", "active", "malignant", "disease"}
-_NEGATIVE = {
-    "control",
-    "controls",
-    "ctrl",
-    "unaffected",
-    "negative",
-    "neg",
-    "-",
-    "healthy",
-    "normal",
-}
-
-
-def is_one_a_line(text: Text) -> bool:
-    """Lines of labels repeat, even if they hold spaces; the lines of a table have names."""
-    lines = [line.strip() for line in text.head.split(b"\n", 200)[:-1] if line.strip()]
-    has_cells = any(mark in line for line in lines[-3:] for mark in b"\t;,| ")
-    return not has_cells or 2 * len(set(lines)) <= len(lines)
-
-
-def read_lines(text: Text, n_rows: int) -> pd.Series:
-    """One label a line, perhaps below a heading. A blank line is a missing label."""
-    builder, n_lines = ColumnBuilder(unquoted, str(text.path)), 0
-    for cells in split_text(text, "\n"):
-        n_lines += len(cells.lines)
-        check_limit("rows", n_lines, str(text.path))
-        builder.add(cells.raw)
-    column = builder.finish()
-    first, name = column.values[0].as_py(), text.path.name.partition(".")[0]
-    stands_alone = np.count_nonzero(column.codes == 0) == 1 and len(column.values) > 2
-    # In a short file a class of one is as likely as a heading, so there the count decides.
-    could_be_label = is_number(first) or is_missing(column.values)[0] or 20 >= n_lines == n_rows
-    if stands_alone and not could_be_label:
-        return Column(column.codes[1:], column.values).series(first)
-    return column.series(name)
+_POSITIVE = re.compile(r"cases?|affected|pos(itive)?|\+|active|malignant|disease|yes|true")
+_NEGATIVE = re.compile(r"controls?|ctrl|unaffected|neg(ative)?|-|healthy|normal|no(n|t?[ _]|-).*")
 
 
 def as_column(values: pd.Series) -> Column:
@@ -135,8 +99,4 @@ def _named_class(name: object, classes: list[str]) -> str | None:
 
 
 def _positivity(name: str) -> int:
-    word = name.lower()
-    if is_number(word):
-        return 0
-    is_denial = word in _NEGATIVE or word.startswith(("no ", "not ", "non", "no-", "no_", "not_"))
-    return (word in _POSITIVE or word in ("yes", "true")) - is_denial
+    return bool(_POSITIVE.fullmatch(name.lower())) - bool(_NEGATIVE.fullmatch(name.lower()))

@@ -1,0 +1,52 @@
+"""Tell purchases from returns, by the quantities of a shop's export."""
+
+import logging
+
+import numpy as np
+import pandas as pd
+import pyarrow.compute as pc
+
+from patternsieve.core.data.forms.columns import Column
+from patternsieve.core.data.forms.tables import Table
+from patternsieve.core.data.forms.values import guess_numbers, numbers_in
+from patternsieve.core.data.options import ReadOptions, spelled
+from patternsieve.core.errors import InputError
+
+logger = logging.getLogger(__name__)
+
+
+def purchases(
+    table: Table, at: int, quantities: Column, orders: Column, items: Column, options: ReadOptions
+) -> np.ndarray:
+    """The lines with a quantity above 0, but for those that their own order returns in full."""
+    codes, written = quantities
+    values = pc.replace_substring_regex(written, r"^([-+]?)0+(\d)", r"\1\2")
+    # Accountants write -2 as (2) or 2-.
+    values = pc.replace_substring_regex(values, r"^(?:\((.*)\)|(.*)-|−(.*))$", r"-\1\2\3")
+    signs = np.sign(np.fmax(numbers_in(values, "."), numbers_in(values, ",")))
+    unreadable = np.isnan(signs)[codes] & ~(items.holds("") & quantities.holds(""))
+    if unreadable.any():
+        value = written[codes[unreadable.argmax()]].as_py()
+        raise InputError(
+            f"{table.locate(at, value)}: the quantity {value!r} is not a number; "
+            f"correct it, or set {spelled('quantity_column', 'none')}"
+        )
+    dropped, returns = (signs <= 0)[codes], (signs < 0)[codes]
+
+    # Only where a return meets a purchase do the amounts, and so the decimal mark, matter.
+    lines = np.flatnonzero(np.isin(orders.codes, orders.codes[returns]))
+    pairs = orders.codes[lines].astype(np.int64) * len(items.values) + items.codes[lines]
+    meet = np.isin(pairs, np.intersect1d(pairs[returns[lines]], pairs[~dropped[lines]]))
+    lines, pair = lines[meet], pd.factorize(pairs[meet])[0]
+    met = Column(codes, values).take(lines)
+    try:
+        amounts = guess_numbers(met.values, table.names[at], options.decimal, table.usual_decimal)
+    except InputError as error:
+        raise InputError(f"{table.path}: {error}") from None
+    dropped[lines] |= np.bincount(pair, amounts[met.codes]).round(9)[pair] <= 0
+
+    if dropped.all():
+        raise InputError(f"{table.path}: no line has a quantity above 0 that is not returned")
+    if dropped.any():
+        logger.info("Left out %s lines of returns, and of what they cancel.", f"{dropped.sum():,}")
+    return ~dropped

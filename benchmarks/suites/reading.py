@@ -53,9 +53,10 @@ def order_lines(n_rows: int) -> pd.DataFrame:
     return pd.DataFrame({"order_id": orders, "product_id": items})
 
 
-def write_long(path: Path, n_rows: int, *, shuffled: bool = False) -> None:
+def write_long(path: Path, n_rows: int, *, shuffled: bool = False, prefix: str = "") -> None:
     lines = order_lines(n_rows).sample(frac=1, random_state=0) if shuffled else order_lines(n_rows)
-    arrow_csv.write_csv(pa.Table.from_pandas(lines, preserve_index=False), path)
+    table = pa.Table.from_pandas(prefix + lines.astype("str") if prefix else lines, None, False)
+    arrow_csv.write_csv(table, path, arrow_csv.WriteOptions(quoting_style="none"))
 
 
 def write_wide(path: Path, n_rows: int, n_items: int = 500) -> None:
@@ -82,6 +83,11 @@ CASES: dict[str, tuple[str, Callable[[Path, int], object], int]] = {
     "baskets, quoted": ("a.csv", partial(write_baskets, name="product, {}"), 60_000),
     "long": ("a.csv", write_long, 40_000),
     "long, shuffled": ("a.csv", partial(write_long, shuffled=True), 40_000),
+    "long, shuffled, text ids": (
+        "a.csv",
+        partial(write_long, shuffled=True, prefix="EU-2024-"),
+        40_000,
+    ),
     "wide, 500 columns": ("a.csv", write_wide, 5_000),
     "wide, 50,000 columns": ("a.csv", partial(write_wide, n_items=50_000), 100),
     "table": ("a.csv", write_table, 70_000),

@@ -133,6 +133,7 @@ def test_the_long_form_has_one_label_an_order(write):
 def test_an_item_can_be_the_label(write):
     study = read_study(write("tea,jam\njam\ntea\n"), "tea")
     assert (baskets_of(study.data), codes(study)) == ([{"jam"}, {"jam"}, set()], [1, 0, 1])
+    assert codes(read_study(write(WIDE), "status=case")) == [1, 0, -1, 1]
 
 
 def test_labels_given_as_values(write):
@@ -179,11 +180,12 @@ def test_graphs(write):
 
 
 def test_an_archive_holds_a_study_whole(write, tmp_path):
-    study = read_study(write(WIDE), "status", "control", ["sex"])
+    study = read_study(write(WIDE.replace("s2,0", "s2,NA")), "status", "control", ["sex"])
     study.data.annotations = pd.DataFrame({"genes": ["A", "B", "A"]}, study.data.items)
     write_archive(study, path := tmp_path / "study.npz")
     for again in (read_archive(path), read_study(path)):
         assert baskets_of(again.data) == baskets_of(study.data)
+        assert np.argwhere(again.data.missing.toarray()).tolist() == [[1, 0]]
         pd.testing.assert_index_equal(again.data.rows, study.data.rows)
         pd.testing.assert_frame_equal(again.data.annotations, study.data.annotations)
         pd.testing.assert_series_equal(again.labels, study.labels)
@@ -208,9 +210,12 @@ def test_an_archive_holds_graphs(write, tmp_path):
     assert codes(again) == [1, 0, 1]
 
 
-def test_an_archive_stored_in_format_1_opens_whole():
-    """It holds the simulated `WIDE`, and stands for users' archives: never write it again."""
-    data, labels, covariates = read_study(Path(__file__).parents[1] / "stored/format-1/study.npz")
+@pytest.mark.parametrize(("version", "unknown"), [(1, []), (2, [[1, 0]])])
+def test_a_stored_archive_opens_whole(version, unknown):
+    """They hold the simulated `WIDE`, and stand for users' archives: never write them again."""
+    path = Path(__file__).parents[1] / f"stored/format-{version}/study.npz"
+    data, labels, covariates = read_study(path)
+    assert np.argwhere(data.missing.toarray()).tolist() == unknown
     assert (list(data.items), list(data.rows)) == (["a", "b", "c"], ["s1", "s2", "s3", "s4"])
     assert data.matrix.toarray().tolist() == [[1, 0, 1], [0, 0, 1], [1, 1, 0], [0, 1, 1]]
     assert data.annotations["genes"].to_dict() == {"a": "SIM1", "b": "SIM2", "c": "SIM1"}

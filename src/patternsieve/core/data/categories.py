@@ -22,9 +22,7 @@ logger = logging.getLogger(__name__)
 
 
 def chosen_items(data: Transactions, options: ReadOptions) -> Transactions:
-    """The data as `missing`, `exclude` and `categories` leave it."""
-    if options.missing == "absent":
-        data.gaps = None
+    """The data as `exclude` and `categories` leave it."""
     if options.exclude:
         data = _excluded(data, options.exclude)
     if options.categories:

@@ -58,7 +58,10 @@ def assemble_study(
     column, file = label_source(labels, path, options)
     wanted = [*covariates, *([column] if column else [])]
     with rereadable(path) as readable:
-        reading = _items_held_back(open_data(readable, options, wanted), wanted)
+        reading = open_data(readable, options, wanted)
+    if options.missing == "absent" and isinstance(reading.data, Transactions):
+        reading.data.gaps = None
+    reading = _items_held_back(reading, wanted)
     outside = (
         None
         if column or labels is None
@@ -93,7 +96,8 @@ def _items_held_back(reading: Reading, wanted: Sequence[str]) -> Reading:
     for name in names:
         column = data.items.index(name)
         dropped[column] = True
-        apart[name] = pd.Series(data.matrix[:, [column]].toarray().ravel().astype(int), name=name)
+        held, unknown = (cells[:, column].toarray() for cells in (data.matrix, data.missing))
+        apart[name] = pd.Series(held, dtype="Int8", name=name).mask(unknown)
     return reading._replace(data=data.without_items(dropped), apart=apart)
 
 

@@ -102,7 +102,8 @@ def split_block(block: bytes, separator: str, line: int) -> tuple[Cells, int, by
         begins[1:] = is_border
         begins[:-1] &= ~is_border
         offsets = np.flatnonzero(begins)
-        starts = np.append(0, np.searchsorted(offsets, ends + 1))
+        widths = np.add.reduceat(begins, np.append(0, ends + 1), dtype=np.int32)[:-1]
+        starts = np.append(0, np.cumsum(widths))
     else:
         borders = np.flatnonzero(is_border)
         offsets = np.append(0, borders + 1)

@@ -33,7 +33,7 @@ class Column(NamedTuple):
         codes = self.codes[chosen]
         used = np.zeros(len(self.values), bool)
         used[codes] = True
-        return Column((np.cumsum(used, dtype=np.int32) - 1)[codes], self.values.filter(used))
+        return Column((np.cumsum(used, dtype=np.int32) - 1).take(codes), self.values.filter(used))
 
     def as_index(self, name: str | None = None) -> pd.Index:
         return pd.Index(self.values.take(self.codes), dtype="str", name=name)

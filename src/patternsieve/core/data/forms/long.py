@@ -51,15 +51,14 @@ def read_long(table: Table, options: ReadOptions, apart: Sequence[str]) -> Readi
     held = find_columns(table.names, apart)
     wanted = [*roles.order, roles.item, roles.name, roles.quantity, *held.values()]
     columns = table.load([at for at in wanted if at is not None], item_column=roles.item)
-    for at in roles.order:
-        _require_ids(table, at, columns[at].values)
+    for key in roles.order:
+        _require_ids(table, key, columns[key].values)
     keys = _joined([columns[at] for at in roles.order])
-    if roles.quantity is not None:
-        kept = purchases(
-            table, roles.quantity, columns[roles.quantity], keys, columns[roles.item], options
-        )
+    if (at := roles.quantity) is not None:
+        kept = purchases(table, at, columns[at], keys, columns[roles.item], options)
         if not kept.all():
-            keys, columns = keys.take(kept), {at: cells.take(kept) for at, cells in columns.items()}
+            keys, needed = keys.take(kept), {roles.item, roles.name, *held.values()}
+            columns = {at: cells.take(kept) for at, cells in columns.items() if at in needed}
 
     orders, rows = keys.codes, pd.Index(keys.values, dtype="str")
     check_limit("rows", len(rows), str(table.path))

@@ -24,29 +24,38 @@ def purchases(
     # Accountants write -2 as (2) or 2-.
     values = pc.replace_substring_regex(values, r"^(?:\((.*)\)|(.*)-|−(.*))$", r"-\1\2\3")
     signs = np.sign(np.fmax(numbers_in(values, "."), numbers_in(values, ",")))
-    unreadable = np.isnan(signs)[codes] & ~(items.holds("") & quantities.holds(""))
-    if unreadable.any():
-        value = written[codes[unreadable.argmax()]].as_py()
+    unreadable = np.flatnonzero(np.isnan(signs).take(codes))
+    for line in unreadable[~(items.holds("") & quantities.holds(""))[unreadable]][:1]:
+        value = written[codes[line]].as_py()
         raise InputError(
             f"{table.locate(at, value)}: the quantity {value!r} is not a number; "
             f"correct it, or set {spelled('quantity_column', 'none')}"
         )
-    dropped, returns = (signs <= 0)[codes], (signs < 0)[codes]
+    dropped, returns = (signs <= 0).take(codes), (signs < 0).take(codes)
 
     # Only where a return meets a purchase do the amounts, and so the decimal mark, matter.
-    lines = np.flatnonzero(np.isin(orders.codes, orders.codes[returns]))
-    pairs = orders.codes[lines].astype(np.int64) * len(items.values) + items.codes[lines]
-    meet = np.isin(pairs, np.intersect1d(pairs[returns[lines]], pairs[~dropped[lines]]))
-    lines, pair = lines[meet], pd.factorize(pairs[meet])[0]
+    lines = np.flatnonzero(_any_of_group(returns, orders.codes))
+    pairs, _ = pd.factorize(
+        orders.codes[lines].astype(np.int64) * len(items.values) + items.codes[lines]
+    )
+    meet = _any_of_group(returns[lines], pairs) & _any_of_group(~dropped[lines], pairs)
+    lines, pairs = lines[meet], pairs[meet]
     met = Column(codes, values).take(lines)
     try:
         amounts = guess_numbers(met.values, table.names[at], options.decimal, table.usual_decimal)
     except InputError as error:
         raise InputError(f"{table.path}: {error}") from None
-    dropped[lines] |= np.bincount(pair, amounts[met.codes]).round(9)[pair] <= 0
+    dropped[lines] |= np.bincount(pairs, amounts[met.codes])[pairs].round(9) <= 0
 
     if dropped.all():
         raise InputError(f"{table.path}: no line has a quantity above 0 that is not returned")
     if dropped.any():
         logger.info("Left out %s lines of returns, and of what they cancel.", f"{dropped.sum():,}")
     return ~dropped
+
+
+def _any_of_group(marked: np.ndarray, groups: np.ndarray) -> np.ndarray:
+    """For each line, whether any line of its group is marked."""
+    found = np.zeros(groups.max(initial=0) + 1, bool)
+    found[groups[marked]] = True
+    return found.take(groups)

@@ -10,7 +10,7 @@ from patternsieve.core.data.forms.headings import find_column, listed
 from patternsieve.core.data.forms.values import measurements
 from patternsieve.core.data.labels.classes import as_column
 from patternsieve.core.data.labels.joins import SideTable
-from patternsieve.core.data.options import GENOTYPE_FORMS, ReadOptions, spelled, suggestion
+from patternsieve.core.data.options import ReadOptions, spelled, suggestion
 from patternsieve.core.errors import InputError
 
 
@@ -35,7 +35,8 @@ def find_covariates(
         prefix = path.with_suffix("") if path.exists() else path
         tables.append(SideTable(Path(f"{prefix}.fam"), rows, options.encoding))
 
-    found = {}
+    annotations = getattr(reading.data, "annotations", None)  # an archive's form does not tell
+    are_genotypes, found = annotations is not None and "genotype" in annotations, {}
     for name in names:
         home = next((table for table in tables if find_column(table.names, name) is not None), None)
         if name in reading.apart:
@@ -49,7 +50,7 @@ def find_covariates(
                 f"{spelled('covariates')} lists {name!r}, which is no column of {places}"
                 + suggestion(name, known)
             )
-        if reading.form in GENOTYPE_FORMS:
+        if are_genotypes:
             values = values.mask(values == "-9")  # PLINK's mark for a missing value
         try:
             found[name] = _typed(values, name, options).array

@@ -10,7 +10,8 @@ from patternsieve.core.data.variants.lines import numbered_lines
 from patternsieve.core.data.variants.regions import Region, contig_key
 from patternsieve.core.errors import InputError
 
-_ATTRIBUTE = re.compile(r'\b(gene_(?:id|name|type|biotype))[ =]"*([^";\r\n]+)')
+# Looking back, rather than \b, lets the search skip ahead to each gene_.
+_ATTRIBUTE = re.compile(r'(gene_(?<!\wgene_)(?:id|name|type|biotype))[ =]"*([^";\r\n]+)')
 
 
 class Gene(NamedTuple):
@@ -52,7 +53,7 @@ class Annotation:
     def named(self, names: list[str]) -> list[Gene]:
         """The genes with these symbols or ids, in any case, and whatever an id's version."""
         index: dict[str, list[Gene]] = {}
-        for gene in self.genes:
+        for gene in self.genes if names else ():
             for key in {gene.body.name.upper(), _unversioned(gene.id)}:
                 index.setdefault(key, []).append(gene)
         found = []
@@ -66,7 +67,8 @@ class Annotation:
 
 
 def _unversioned(gene_id: str) -> str:
-    return re.sub(r"^(ENS\w+)\..*", r"\1", gene_id.upper())
+    key = gene_id.upper()
+    return key.partition(".")[0] if key.startswith("ENS") else key
 
 
 def _gene(line: str, where: str) -> Gene:

@@ -3,6 +3,7 @@
 import gzip
 import os
 import shutil
+from functools import cache
 
 import numpy as np
 import pandas as pd
@@ -17,6 +18,7 @@ from patternsieve import read, read_study
 from patternsieve.core.data.archive import read_archive, write_archive
 from patternsieve.core.data.genomes import merge_chromosomes, read_plink, read_vcf
 from patternsieve.core.data.simulated_genotypes import simulate_genotypes
+from patternsieve.core.data.variants import selection
 from patternsieve.core.data.variants import vcf as vcf_module
 from patternsieve.core.errors import InputError
 from tests.sources.naive import holders, minor_allele_items, vcf_text
@@ -34,6 +36,9 @@ GTF = "".join(
 )
 POSITIONS = [99, 100, 1100, 1101, 2600, 4999, 5000, 6000, 6001, 7050]
 RECORDS = [("1", at, "A", "C", "0|1 0|0 0|0") for at in POSITIONS] + [("X", 50, "G", "T", "0 1 0")]
+
+
+parsed_once = cache(selection.Annotation)
 
 
 @pytest.fixture
@@ -64,7 +69,8 @@ def saved_as(path, form):
 
 
 @pytest.mark.parametrize("indexed", [False, True])
-def test_the_real_slices_give_the_reference_counts(shared, tmp_path, indexed):
+def test_the_real_slices_give_the_reference_counts(shared, tmp_path, monkeypatch, indexed):
+    monkeypatch.setattr(selection, "Annotation", parsed_once)
     reference = pd.read_csv(shared / "reference/tss-windows.tsv", sep="\t", comment="#")
     assert len(reference) == 4
     for _, expected in reference.iterrows():

@@ -42,13 +42,13 @@ def read_baskets(text: Text, layout: Layout, options: ReadOptions, apart: Sequen
     }
 
     items = ColumnBuilder(unquoted, source, "items")
-    widths, n_rows = [np.zeros(1, np.int32)], 0
+    widths, n_rows = [np.zeros(1, np.uint8)], 0
     for cells in split_text(text, layout.separator, layout.first_line):
         n_rows += len(cells.lines)
         check_limit("rows", n_rows, source)
         raw, block_widths = _without_columns(cells, others) if others else (cells.raw, cells.widths)
         items.add(raw)
-        widths.append(block_widths.astype(np.int32))
+        widths.append(block_widths.astype(np.min_scalar_type(block_widths.max())))
 
     columns = {column: builder.finish() for column, builder in others.items()}
     rows = None if id_column is None else columns[id_column].as_index()

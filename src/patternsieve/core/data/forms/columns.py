@@ -49,7 +49,7 @@ class ColumnBuilder:
         self, clean: Callable[[pa.Array], pa.Array], source: str, limit: str = "rows"
     ) -> None:
         self._clean, self._source, self._limit = clean, source, limit
-        self._codes = [np.empty(0, np.int32)]
+        self._codes: list[np.ndarray] = []
         self._chunks: list[pa.Array] = []  # the distinct cells so far, then those not yet encoded
         self._n_distinct = 0
 
@@ -64,12 +64,12 @@ class ColumnBuilder:
         """The column, with its values in order of first appearance."""
         self._encode()
         cleaned, values = self._encoded([self._clean(self._chunks[0])])
-        codes, self._codes = np.concatenate(self._codes), []
+        codes, self._codes = np.concatenate(self._codes, dtype=np.int32), []
         return Column(codes if len(values) == len(cleaned) else cleaned[codes], values)
 
     def _encode(self) -> None:
         codes, distinct = self._encoded(self._chunks or [pa.array([], pa.string())])
-        self._codes.append(codes[self._n_distinct :].copy())
+        self._codes.append(codes[self._n_distinct :].astype(np.min_scalar_type(len(distinct))))
         self._chunks, self._n_distinct = [distinct], len(distinct)
         if len(distinct) > LIMITS[self._limit]:  # but spellings of one value count once
             check_limit(self._limit, pc.count_distinct(self._clean(distinct)).as_py(), self._source)

@@ -15,11 +15,23 @@ def splitmix64(key, counters):
     return word ^ (word >> 31)
 
 
+def splitmix32(seeds, counters):
+    word = seeds.astype(np.uint32) + counters.astype(np.uint32) * np.uint32(0x9E3779B9)
+    word = (word ^ (word >> 16)) * np.uint32(0x21F0AAAD)
+    return (word ^ (word >> 15)) * np.uint32(0x735A2D97)
+
+
+def tuned_uniforms(key, step, starts):
+    """By wire, the number that decides its Bernoulli draw."""
+    sizes = np.diff(starts)
+    seeds = splitmix64(key, step * len(sizes) + np.arange(len(sizes)))
+    words = splitmix32(seeds.repeat(sizes), np.arange(starts[-1]) - starts[:-1].repeat(sizes))
+    return (words >> 8).astype(np.float32) / 2**24
+
+
 class TorchStepWithTunedDraws(TorchStep):
     def uniform(self, epoch, step):
-        n_wires = len(self.network.weights)
-        words = splitmix64(epoch.key, step * n_wires + np.arange(n_wires))
-        return self._dense((words >> 40).astype(np.float32) / 2**24)
+        return self._dense(tuned_uniforms(epoch.key, step, self.network.starts))
 
 
 def random_case(seed, n_rows, n_items, n_neurons, wiring):
@@ -59,9 +71,9 @@ def assert_agrees_with_torch(step, data, make_network, n_epochs=2):
         assert step.run(epoch, advanced.append) == plain.run(epoch, lambda _: None)
         assert sum(advanced) == step.n_steps
     ours, theirs = step.fetch(), plain.fetch()
-    assert (ours.weights != make_network().weights).any()
+    assert theirs.moments.any()
     for name in ("weights", "biases"):
         np.testing.assert_allclose(getattr(ours, name), getattr(theirs, name), atol=2e-4)
     for name in ("moments", "bias_moments"):
         for mine, reference in zip(getattr(ours, name), getattr(theirs, name), strict=True):
-            np.testing.assert_allclose(mine, reference, atol=1e-3 * np.abs(reference).max())
+            np.testing.assert_allclose(mine, reference, atol=1e-3 * abs(reference).max() + 1e-20)

@@ -1,8 +1,9 @@
 import numpy as np
 import pytest
 import torch
-from hypothesis import given
+from hypothesis import Phase, given, settings
 from hypothesis import strategies as st
+from scipy import stats
 
 from patternsieve.core.binaps import cpu_step
 from patternsieve.core.binaps.cpu_step import CpuStep
@@ -11,14 +12,15 @@ from patternsieve.core.binaps.step import Epoch
 from patternsieve.core.binaps.torch_step import TorchStep
 from patternsieve.core.data.transactions import Transactions
 from patternsieve.core.kernels.crew import Crew
-from tests.binaps.naive import assert_agrees_with_torch, random_case
+from tests.binaps.naive import assert_agrees_with_torch, random_case, tuned_uniforms
 
 
+@settings(phases=[Phase.generate])  # shrinking a failure would take minutes
 @given(
     seed=st.integers(0, 1000),
     n_rows=st.integers(100, 300),
-    n_items=st.integers(5, 80),
-    n_neurons=st.integers(3, 12),
+    n_items=st.integers(5, 150),
+    n_neurons=st.integers(8, 70),
     wiring=st.sampled_from(["paper", "full", "sparse"]),
     batch_size=st.sampled_from([31, 64, 65, 100]),
 )
@@ -28,14 +30,24 @@ def test_agrees_with_the_plain_step(seed, n_rows, n_items, n_neurons, wiring, ba
         assert_agrees_with_torch(CpuStep(data, batch_size, crew), data, make_network)
 
 
-def test_agrees_when_split_over_threads(monkeypatch):
+@pytest.mark.parametrize(("wiring", "batch_size"), [("sparse", 300), ("full", 64)])
+def test_agrees_when_split_over_threads(wiring, batch_size, monkeypatch):
     monkeypatch.setattr(cpu_step, "WORK_PER_THREAD", 1)
     monkeypatch.setattr(cpu_step, "WORK_PER_CALL", 100)
-    data, make_network = random_case(0, 700, 40, 11, "sparse")
+    data, make_network = random_case(0, 700, 40, 11, wiring)
     with Crew(3) as crew:
-        step = CpuStep(data, 300, crew)
+        step = CpuStep(data, batch_size, crew)
         assert_agrees_with_torch(step, data, make_network)
     assert step.threads == 3
+
+
+def test_the_draws_are_uniform_and_independent():
+    draws = np.array([tuned_uniforms(1, step, 100 * np.arange(11)) for step in range(2000)])
+    assert stats.kstest(draws.ravel()[:200_000], "uniform").pvalue > 0.001
+    by_neuron = (draws.reshape(-1, 100) < 0.03).sum(axis=1)
+    assert by_neuron.var() == pytest.approx(100 * 0.03 * 0.97, rel=0.04)
+    between_wires = np.corrcoef(draws.T) - np.eye(1000)
+    assert abs(between_wires).max() < 5.5 / np.sqrt(2000)
 
 
 def test_the_plain_step_is_torchs_adam_on_gradients_worked_by_hand():

@@ -10,16 +10,29 @@ import numpy as np
 from numpy.typing import NDArray
 
 from patternsieve.core.binaps.network import DECODER, ENCODER, MAX_BIAS, Network
-from patternsieve.core.binaps.step import BETA1, BETA2, DRAW_BITS, EPSILON
-from patternsieve.core.kernels.bits import ONE, Words, popcount
+from patternsieve.core.binaps.step import BETA1, BETA2, EPSILON
+from patternsieve.core.kernels.bits import ONE, Words, lowest_bit, popcount
 from patternsieve.core.kernels.draws import random_word
-from patternsieve.core.kernels.jit import inlined, lean_kernel, lean_subroutine, subroutine
-from patternsieve.core.kernels.lanes import Lanes, add_where, sum_by_sign, sum_where, zero_lanes
+from patternsieve.core.kernels.jit import inlined, lean_kernel, lean_subroutine
+from patternsieve.core.kernels.lanes import (
+    LANES,
+    Lanes,
+    add_where,
+    load,
+    positive_rows,
+    prefetch,
+    random_lanes,
+    square_root,
+    store,
+    sum_where,
+    zero_lanes,
+)
 
 Floats = NDArray[np.float32]
 NO_ROWS = np.uint64(0)
-# Moments decay for ever while a neuron is silent, and denormal numbers are slow on many CPUs.
-_TINY = np.float32(1e-30)
+AHEAD = 8 * LANES  # how far prefetching runs before the updates
+# Moments without a gradient decay to this, since denormal numbers are slow on many CPUs.
+_TINY = 1e-30
 
 
 class Rows(NamedTuple):
@@ -36,10 +49,22 @@ class Batch(NamedTuple):
 
 
 class Drawn(NamedTuple):
-    """The binary weights: neuron j drew counts[j] columns, listed from its first wire on."""
+    """The binary weights. Each call lists its neurons' end to end, from its first wire on."""
 
-    counts: NDArray[np.int64]
+    bounds: NDArray[np.int64]  # neurons × 2: where each starts and stops in `columns`
     columns: NDArray[np.uint32]
+
+
+class Lesson(NamedTuple):
+    """The numbers of one step."""
+
+    n_rows: int  # in its batch
+    density: float
+    floor: float
+    rate: float  # these two are Epoch.adam_factors
+    correction: float
+    key: int
+    step: int
 
 
 class Errors(NamedTuple):
@@ -54,11 +79,10 @@ class Scratch(NamedTuple):
 
     encoder: Floats  # gradients, by wire
     decoder: Floats
-    bias: Floats  # by neuron
-    sums: Floats  # neurons × 3: of the negative g, of the positive g, of y
-    raised: NDArray[np.uint32]  # the wires above the floor
-    lucky: NDArray[np.uint8]  # whether each wire was drawn, padded to whole words
-    at_least: Words  # the rows that hold at least 1, 2, ... of its drawn items
+    sums: Floats  # 3 × neurons: of the negative g, of the positive g, of y; zero between groups
+    at_least: Words  # the rows that hold at least 1, 2, ... of a neuron's drawn items
+    marks: Words  # a bit for each of a neuron's wires
+    by_row: Words  # for dense_kernels.py: x and z as 64 rows × words of columns × 2
 
 
 @lean_kernel
@@ -82,8 +106,7 @@ def forward(
                 x[rows.column_by_item[item]] |= ONE << np.uint64(lane)
 
         for neuron in range(len(y)):
-            start = network.starts[neuron]
-            pattern = drawn.columns[start : start + drawn.counts[neuron]]
+            pattern = drawn.columns[drawn.bounds[neuron, 0] : drawn.bounds[neuron, 1]]
             needed = 1 - int(np.ceil(network.biases[neuron]))
             y[neuron] = fires = _rows_holding(needed, pattern, x, scratch.at_least)
             for column in pattern:
@@ -121,12 +144,7 @@ def backward(
     network: Network,
     drawn: Drawn,
     batch: Batch,
-    n_rows: int,
-    density: float,
-    floor: float,
-    adam: Floats,
-    key: int,
-    next_step: int,
+    lesson: Lesson,
     groups: NDArray[np.int64],
     scratch: Scratch,
 ) -> None:
@@ -134,54 +152,32 @@ def backward(
 
     `groups` are the bounds of groups of neurons, each of which reads a word while it is in cache.
     """
-    e = Errors(extra=np.float32(density / n_rows), missed=np.float32((density - 1) / n_rows))
-    n_columns = len(network.items)
-    # The paper's settings: nearly all weights are at the floor, and neurons share that part of g.
-    is_dense = n_rows <= 64 and len(network.weights) == len(network.biases) * n_columns
-    floor_g = zero_lanes()
-    for column in range(n_columns if is_dense else 0):
-        floor_g = _add_errors(floor_g, batch.x[0, column], batch.z[0, column], e, np.float32(floor))
-
+    e, encoder, decoder = errors(lesson), scratch.encoder, scratch.decoder
+    listed = network.starts[groups[0]]
     for group in range(len(groups) - 1):
         first, last = groups[group], groups[group + 1]
         start, stop = network.starts[first], network.starts[last]
-        weights, biases = network.weights[start:stop], network.biases[first:last]
-        encoder, decoder, sums = scratch.encoder, scratch.decoder, scratch.sums
-        for wire in range(len(weights)):
+        for wire in range(stop - start):
             encoder[wire] = decoder[wire] = 0
-        for member in range(len(biases)):
-            sums[member, 0] = sums[member, 1] = sums[member, 2] = 0
 
-        for word in range((n_rows + 63) // 64):
+        for word in range((lesson.n_rows + 63) // 64):
             x, z = batch.x[word], batch.z[word]
             for member, y in enumerate(batch.y[word, first:last]):
                 low, high = network.starts[first + member], network.starts[first + member + 1]
                 own = network.weights[low:high], encoder[low - start :], decoder[low - start :]
-                if is_dense:
-                    g = _dense_word(x, y, z, e, np.float32(floor), floor_g, scratch.raised, *own)
-                else:
-                    g = _sparse_word(x, y, z, e, network.columns[low:high], *own)
-                negative, positive = sum_by_sign(g)
-                sums[member, 0] += negative
-                sums[member, 1] += positive
-                sums[member, 2] += popcount(y)
+                g = _add_word(x, y, z, e, network.columns[low:high], *own)
+                add_to_sums(scratch.sums, member, g, y)
 
-        _adam(weights, encoder, network.moments, np.int64(ENCODER), start, adam)
-        _adam(weights, decoder, network.moments, np.int64(DECODER), start, adam)
-        for wire in range(len(weights)):
-            weights[wire] = min(max(weights[wire], np.float32(floor)), np.float32(1))
-
-        # Every row counts the negative part of g; only the firing rows count the positive part.
-        for member in range(len(biases)):
-            scratch.bias[member] = n_rows * sums[member, 0] + sums[member, 2] * sums[member, 1]
-        _adam(biases, scratch.bias, network.bias_moments, np.int64(0), first, adam)
-        for member in range(len(biases)):
-            biases[member] = min(biases[member], MAX_BIAS)
-            _draw(network, drawn, first + member, key, next_step, scratch.lucky)
+        for wire in range(start, stop, LANES):
+            count = stop - wire
+            gradients = load(encoder, wire - start, count), load(decoder, wire - start, count)
+            update_weights(network, lesson, wire, count, *gradients)
+        update_biases(network, lesson, first, last, scratch.sums)
+        listed = draw(network, drawn, first, last, listed, lesson.key, lesson.step + 1, scratch)
 
 
 @inlined
-def _sparse_word(
+def _add_word(
     x: Words,
     y: np.uint64,
     z: Words,
@@ -194,93 +190,103 @@ def _sparse_word(
     """Add a word's rows to a neuron's gradients, wire by wire, and return its g there."""
     g = zero_lanes()
     for wire, column in enumerate(columns):
-        g = _add_errors(g, x[column], z[column], e, weights[wire])
+        g = add_errors(g, x[column], z[column], e, weights[wire])
     if y != NO_ROWS:
         for wire in range(len(columns)):
-            ones = y & x[columns[wire]]
+            ones, reconstructed = y & x[columns[wire]], y & z[columns[wire]]
             encoder[wire] += sum_where(g, ones)
-            decoder[wire] += _sum_errors(ones, y & z[columns[wire]], e)
+            n_extra, n_missed = popcount(reconstructed & ~ones), popcount(ones & ~reconstructed)
+            decoder[wire] += e.extra * np.float32(n_extra) + e.missed * np.float32(n_missed)
     return g
-
-
-@lean_subroutine
-def _dense_word(
-    x: Words,
-    y: np.uint64,
-    z: Words,
-    e: Errors,
-    floor: np.float32,
-    g: Lanes,
-    raised: NDArray[np.uint32],
-    weights: Floats,
-    encoder: Floats,
-    decoder: Floats,
-) -> Lanes:
-    """The same for a neuron wired to every column: row by row, in vectors along the columns."""
-    n_raised = np.uint64(0)
-    for column in range(len(weights)):  # a branch here would be mispredicted
-        raised[n_raised] = column
-        n_raised += np.uint64(weights[column] != floor)
-    for column in raised[:n_raised]:
-        g = _add_errors(g, x[column], z[column], e, weights[column] - floor)
-    if y != NO_ROWS:
-        for column in range(len(weights)):
-            decoder[column] += _sum_errors(y & x[column], y & z[column], e)
-    while y != NO_ROWS:
-        row = y & ~(y - ONE)
-        row_g = sum_where(g, row)
-        for column in range(len(weights)):
-            encoder[column] += row_g if x[column] & row else np.float32(0)
-        y ^= row
-    return g
-
-
-@subroutine(forceinline=True)
-def _add_errors(g: Lanes, x: np.uint64, z: np.uint64, e: Errors, weight: np.float32) -> Lanes:
-    return add_where(add_where(g, z & ~x, e.extra * weight), x & ~z, e.missed * weight)
-
-
-@subroutine(forceinline=True)
-def _sum_errors(x: np.uint64, z: np.uint64, e: Errors) -> np.float32:
-    n_extra, n_missed = np.int32(popcount(z & ~x)), np.int32(popcount(x & ~z))
-    return e.extra * np.float32(n_extra) + e.missed * np.float32(n_missed)
 
 
 @inlined
-def _adam(
-    values: Floats, gradients: Floats, moments: Floats, row: int, start: int, factors: Floats
+def errors(lesson: Lesson) -> Errors:
+    alpha, n_rows = lesson.density, lesson.n_rows
+    return Errors(extra=np.float32(alpha / n_rows), missed=np.float32((alpha - 1) / n_rows))
+
+
+@inlined
+def add_errors(total: Lanes, x: np.uint64, z: np.uint64, e: Errors, weight: np.float32) -> Lanes:
+    """total + weight · e, for the 64 cells of x and z."""
+    return add_where(add_where(total, z & ~x, e.extra * weight), x & ~z, e.missed * weight)
+
+
+@inlined
+def add_to_sums(sums: Floats, member: int, g: Lanes, y: np.uint64) -> None:
+    sums[0, member] += sum_where(min(g, 0), ~NO_ROWS)
+    sums[1, member] += sum_where(max(g, 0), ~NO_ROWS)
+    sums[2, member] += popcount(y)
+
+
+@inlined
+def update_weights(
+    network: Network, lesson: Lesson, wire: int, count: int, encoder: Lanes, decoder: Lanes
 ) -> None:
-    means, squares = moments[row, start:], moments[row + 1, start:]
-    rate, correction = factors[0], factors[1]
-    for i in range(len(values)):
-        gradient = gradients[i]
-        mean = np.float32(BETA1) * means[i] + np.float32(1 - BETA1) * gradient
-        square = np.float32(BETA2) * squares[i] + np.float32(1 - BETA2) * gradient * gradient
-        means[i] = mean if abs(mean) > _TINY else np.float32(0)
-        squares[i] = square if square > _TINY else np.float32(0)
-        values[i] -= rate * mean / (np.sqrt(square) * correction + np.float32(EPSILON))
+    """Step up to `count` weights from `wire` on, given their two gradients."""
+    moments, n_wires = network.moments, len(network.weights)
+    weights = (
+        load(network.weights, wire, count)
+        - _adam(encoder, moments, ENCODER * n_wires + wire, count, lesson)
+        - _adam(decoder, moments, DECODER * n_wires + wire, count, lesson)
+    )
+    store(network.weights, wire, count, min(max(weights, lesson.floor), 1))
+
+
+@inlined
+def update_biases(network: Network, lesson: Lesson, first: int, last: int, sums: Floats) -> None:
+    """Step a group's biases, and clear its sums."""
+    for neuron in range(first, last, LANES):
+        member, count = neuron - first, last - neuron
+        negative, positive = load(sums[0], member, count), load(sums[1], member, count)
+        # Every row counts the negative part of g; only the firing rows count the positive part.
+        gradient = negative * lesson.n_rows + positive * load(sums[2], member, count)
+        change = _adam(gradient, network.bias_moments, neuron, count, lesson)
+        biases = load(network.biases, neuron, count) - change
+        store(network.biases, neuron, count, min(biases, MAX_BIAS))
+    for member in range(last - first):
+        sums[0, member] = sums[1, member] = sums[2, member] = 0
+
+
+@inlined
+def _adam(gradient: Lanes, moments: Floats, place: int, count: int, lesson: Lesson) -> Lanes:
+    """Update the means at `place` and the squares a row below, and return the step to subtract."""
+    below = place + moments.shape[1]
+    prefetch(moments, place + AHEAD)
+    prefetch(moments, below + AHEAD)
+    mean = load(moments, place, count) * BETA1 + (gradient * (1 - BETA1) + _TINY)
+    square = load(moments, below, count) * BETA2 + (gradient * (1 - BETA2) * gradient + _TINY)
+    store(moments, place, count, mean)
+    store(moments, below, count, square)
+    return mean / (square_root(square) * lesson.correction + EPSILON) * lesson.rate
 
 
 @lean_kernel
-def draw(network: Network, drawn: Drawn, key: int, step: int, scratch: Scratch) -> None:
-    for neuron in range(len(network.biases)):
-        _draw(network, drawn, neuron, key, step, scratch.lucky)
-
-
-@lean_subroutine
-def _draw(
-    network: Network, drawn: Drawn, neuron: int, key: int, step: int, lucky: NDArray[np.uint8]
-) -> None:
-    start = network.starts[neuron]
-    weights = network.weights[start : network.starts[neuron + 1]]
-    counter = step * len(network.weights) + start
-    for wire in range(len(weights)):  # kept free of branches, so that it is vectorised
-        chance = np.int32(random_word(np.uint64(key), counter + wire) >> np.uint64(64 - DRAW_BITS))
-        lucky[wire] = np.float32(chance) < weights[wire] * np.float32(2**DRAW_BITS)
-    count = 0
-    for group, any_lucky in enumerate(lucky.view(np.uint64)[: (len(weights) + 7) // 8]):
-        if any_lucky:
-            for wire in range(8 * group, min(8 * group + 8, len(weights))):
-                drawn.columns[start + count] = network.columns[start + wire]
-                count += lucky[wire]
-    drawn.counts[neuron] = count
+def draw(
+    network: Network,
+    drawn: Drawn,
+    first: int,
+    last: int,
+    listed: int,
+    key: int,
+    step: int,
+    scratch: Scratch,
+) -> int:
+    """List these neurons' Bernoulli draws from `listed` on, and return where they end."""
+    for neuron in range(first, last):
+        seed = random_word(np.uint64(key), step * len(network.biases) + neuron)
+        start, size = network.starts[neuron], network.starts[neuron + 1] - network.starts[neuron]
+        # A mispredicted branch costs less if it need not wait for the random numbers.
+        for word, place in enumerate(range(0, size, LANES)):
+            weights = load(network.weights, start + place, size - place)
+            scratch.marks[word] = positive_rows(weights - random_lanes(seed, place))
+        drawn.bounds[neuron, 0] = listed
+        for word, lucky in enumerate(scratch.marks[: (size + 63) // 64]):
+            while lucky:
+                place = 64 * word + lowest_bit(lucky)
+                is_full = size == len(network.items)  # which spares a cache miss
+                drawn.columns[listed] = place if is_full else network.columns[start + place]
+                listed += 1
+                lucky &= lucky - ONE
+        drawn.bounds[neuron, 1] = listed
+    return listed

@@ -8,12 +8,14 @@ import numpy as np
 from patternsieve.core.binaps.cpu_kernels import (
     Batch,
     Drawn,
+    Lesson,
     Rows,
     Scratch,
     backward,
     draw,
     forward,
 )
+from patternsieve.core.binaps.dense_kernels import dense_backward
 from patternsieve.core.binaps.network import Network
 from patternsieve.core.binaps.step import Epoch, Reconstruction, Step
 from patternsieve.core.data.transactions import Transactions
@@ -38,7 +40,7 @@ class CpuStep(Step):
         n_wires, n_columns = len(network.weights), len(network.items) + 1
         items = self.matrix.indices.view(np.uint32)  # unsigned indices spare numba a test
         self.rows = Rows(self.matrix.indptr, items, network.column_by_item(self.n_items))
-        self.drawn = Drawn(np.zeros(n_neurons, np.int64), np.empty(n_wires, np.uint32))
+        self.drawn = Drawn(np.zeros((n_neurons, 2), np.int64), np.empty(n_wires, np.uint32))
         self.batch = Batch(
             x=np.empty((n_words, n_columns), np.uint64),
             y=np.empty((n_words, n_neurons), np.uint64),
@@ -53,48 +55,47 @@ class CpuStep(Step):
         each = n_groups // n_parts
         self.parts = [groups[first : first + each + 1] for first in range(0, n_groups, each)]
         largest = int(np.diff(network.starts[groups]).max())
-        self.scratch = [_scratch(largest) for _ in range(self.threads)]
+        is_dense = n_words == 1 and n_wires == n_neurons * self.n_items
+        self.backward = dense_backward if is_dense else backward
+        self.scratch = [_scratch(largest, n_columns * is_dense) for _ in range(self.threads)]
 
     def run(self, epoch: Epoch, advance: Callable[[int], object]) -> Reconstruction:
         self.batch.tally.fill(0)
-        draw(self.network, self.drawn, epoch.key, 0, self.scratch[0])
-        for step, adam in enumerate(epoch.adam_factors(self.n_steps)):
+        draw(
+            self.network, self.drawn, 0, len(self.network.biases), 0, epoch.key, 0, self.scratch[0]
+        )
+        for step, adam in enumerate(epoch.adam_factors(self.n_steps).tolist()):
             chosen = epoch.order[step * self.batch_size : (step + 1) * self.batch_size]
-            self._forward(chosen)
-            self._backward(len(chosen), adam, epoch.key, step + 1)
+            self._step(
+                chosen, Lesson(len(chosen), self.density, self.floor, *adam, epoch.key, step)
+            )
             advance(1)
         return Reconstruction(*self.batch.tally.sum(axis=0).tolist())
 
     def fetch(self) -> Network:
         return self.network
 
-    def _forward(self, chosen: np.ndarray) -> None:
-        def part(words: tuple[int, int], thread: int) -> None:
-            state = self.network, self.drawn, self.batch
+    def _step(self, chosen: np.ndarray, lesson: Lesson) -> None:
+        def forward_part(words: tuple[int, int], thread: int) -> None:
             forward(self.rows, chosen, *state, *words, self.scratch[thread])
 
-        n_words = word_count(len(chosen))
+        def backward_part(groups: np.ndarray, thread: int) -> None:
+            self.backward(*state, lesson, groups, self.scratch[thread])
+
+        state, n_words = (self.network, self.drawn, self.batch), word_count(len(chosen))
         n_parts = min(self.threads, n_words)
         bounds = [n_words * part // n_parts for part in range(n_parts + 1)]
-        self.crew.map(part, list(pairwise(bounds)), self.threads)
-
-    def _backward(self, n_rows: int, adam: np.ndarray, key: int, next_step: int) -> None:
-        def part(groups: np.ndarray, thread: int) -> None:
-            state = self.network, self.drawn, self.batch
-            update = n_rows, self.density, self.floor, adam, key, next_step
-            backward(*state, *update, groups, self.scratch[thread])
-
-        self.crew.map(part, self.parts, self.threads)
+        self.crew.map(forward_part, list(pairwise(bounds)), self.threads)
+        self.crew.map(backward_part, self.parts, self.threads)
 
 
-def _scratch(n_wires: int) -> Scratch:
+def _scratch(n_wires: int, n_dense_columns: int) -> Scratch:
     room = 64 * word_count(n_wires) + 64  # the excess keeps threads off each other's cache lines
     return Scratch(
         encoder=np.zeros(room, np.float32),
         decoder=np.zeros(room, np.float32),
-        bias=np.zeros(room, np.float32),
-        sums=np.zeros((room, 3), np.float32),
-        raised=np.zeros(room, np.uint32),
-        lucky=np.zeros(room, np.uint8),
+        sums=np.zeros((3, room), np.float32),
         at_least=np.zeros(room, np.uint64),
+        marks=np.zeros(room // 64, np.uint64),
+        by_row=np.zeros((64, 2 * word_count(n_dense_columns)), np.uint64),
     )

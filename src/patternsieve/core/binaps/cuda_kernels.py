@@ -11,12 +11,15 @@ import triton
 import triton.language as tl
 
 from patternsieve.core.binaps import network, step
+from patternsieve.core.kernels import lanes
 
 Pointer = Any  # a torch tensor on the host's side
 
 WORD = tl.constexpr(32)
 BETA1, BETA2, EPSILON = map(tl.constexpr, (step.BETA1, step.BETA2, step.EPSILON))
-DRAW_BITS, DRAW_RANGE = tl.constexpr(step.DRAW_BITS), tl.constexpr(2**step.DRAW_BITS)
+STRIDE, DRAW_BITS = tl.constexpr(lanes.STRIDE), tl.constexpr(lanes.DRAW_BITS)
+DRAW_RANGE = tl.constexpr(2**lanes.DRAW_BITS)
+SHIFT1, FACTOR1, SHIFT2, FACTOR2 = map(tl.constexpr, sum(lanes.MIXERS, ()))
 MAX_BIAS = tl.constexpr(network.MAX_BIAS)
 
 
@@ -60,7 +63,7 @@ class Clock(NamedTuple):
 
 
 # Sizes change whenever a network grows, and Triton must not compile again for that.
-_SIZES = ["batch_size", "n_words", "n_columns", "n_wires", "n_cells"]
+_SIZES = ["batch_size", "n_words", "n_columns", "n_neurons", "n_cells"]
 _kernel = triton.jit(do_not_specialize=_SIZES)
 
 
@@ -102,7 +105,7 @@ def forward(
     while first < stop:
         columns, drawn = _drawn_columns(net, first, stop, TILE)
         if tl.max(drawn.to(tl.int32), 0) > 0:
-            held += tl.sum(_bits(tl.load(batch.x + word * n_columns + columns, drawn, other=0)), 0)
+            held += tl.sum(_bits(tl.load(batch.x + word * n_columns + columns, drawn, other=0)), 1)
         first += TILE
     fires = held + tl.ceil(tl.load(net.biases + neuron)) > 0
     y = tl.sum(fires.to(tl.int64) << tl.arange(0, WORD), 0).to(tl.int32)
@@ -131,14 +134,14 @@ def backward(
     neuron, word = program // n_words, program % n_words
     first, stop = tl.load(net.starts + neuron), tl.load(net.starts + neuron + 1)
     n_rows = tl.load(clock.sizes + tl.load(clock.step))
-    g = tl.zeros([TILE, WORD], tl.float32)
+    g = tl.zeros([WORD, TILE], tl.float32)
     while first < stop:
         wires = first + tl.arange(0, TILE)
         cells = word * n_columns + tl.load(net.columns + wires, wires < stop, other=0)
         _, e = _errors(batch, cells, density, n_rows)
-        g += e * tl.load(net.weights + wires, wires < stop, other=0.0)[:, None]
+        g += e * tl.load(net.weights + wires, wires < stop, other=0.0)[None, :]
         first += TILE
-    tl.store(batch.g + program * WORD + tl.arange(0, WORD), tl.sum(g, 0))
+    tl.store(batch.g + program * WORD + tl.arange(0, WORD), tl.sum(g, 1))
 
 
 @_kernel
@@ -152,13 +155,11 @@ def update_weights(
     floor: tl.float32,
     n_words: tl.int64,
     n_columns: tl.int64,
-    n_wires: tl.int64,
+    n_neurons: tl.int64,
     TILE: tl.constexpr,
 ) -> None:
     """One program for each tile: both gradients, both Adam updates, the clamp, the next draw."""
-    neuron = tl.load(net.tile_neurons + tl.program_id(0))
-    wires = tl.load(net.tile_starts + tl.program_id(0)) + tl.arange(0, TILE)
-    is_wire = wires < tl.load(net.starts + neuron + 1)
+    neuron, wires, is_wire = _tile(net, TILE)
     columns = tl.load(net.columns + wires, is_wire, other=0)
     now = tl.load(clock.step)
     n_rows = tl.load(clock.sizes + now)
@@ -170,8 +171,8 @@ def update_weights(
         y, g = _firing_and_gradient(batch, neuron * n_words + word)
         if tl.max(y, 0) > 0:
             x, e = _errors(batch, word * n_columns + columns, density, n_rows)
-            encoder_gradient += tl.sum((g * y)[None, :] * x, 1)
-            decoder_gradient += tl.sum(y[None, :] * e, 1)
+            encoder_gradient += tl.sum((g * y)[:, None] * x, 0)
+            decoder_gradient += tl.sum(y[:, None] * e, 0)
         word += 1
 
     weights = tl.load(net.weights + wires, is_wire, other=0.0)
@@ -179,7 +180,7 @@ def update_weights(
     weights -= _adam(decoder_gradient, decoder, wires, is_wire, clock)
     weights = tl.minimum(tl.maximum(weights, floor), 1.0)
     tl.store(net.weights + wires, weights, is_wire)
-    tl.store(net.drawn + wires, _draw(weights, clock, (now + 1) * n_wires + wires), is_wire)
+    _draw(net, clock, (now + 1) * n_neurons + neuron, weights, TILE)
 
 
 @_kernel
@@ -215,15 +216,23 @@ def tally(batch: Batch, n_cells: tl.int64, TILE: tl.constexpr) -> None:
 
 
 @_kernel
-def first_draw(net: Net, clock: Clock, n_wires: tl.int64, TILE: tl.constexpr) -> None:
-    wires = tl.program_id(0).to(tl.int64) * TILE + tl.arange(0, TILE)
-    weights = tl.load(net.weights + wires, wires < n_wires, other=0.0)
-    tl.store(net.drawn + wires, _draw(weights, clock, wires), wires < n_wires)
+def first_draw(net: Net, clock: Clock, TILE: tl.constexpr) -> None:
+    """One program for each tile."""
+    neuron, wires, is_wire = _tile(net, TILE)
+    _draw(net, clock, neuron, tl.load(net.weights + wires, is_wire, other=0.0), TILE)
+
+
+@triton.jit
+def _tile(net: Net, TILE: tl.constexpr) -> tuple:
+    neuron = tl.load(net.tile_neurons + tl.program_id(0))
+    wires = tl.load(net.tile_starts + tl.program_id(0)) + tl.arange(0, TILE)
+    return neuron, wires, wires < tl.load(net.starts + neuron + 1)
 
 
 @triton.jit
 def _bits(words: tl.tensor) -> tl.tensor:
-    return (words[:, None] >> tl.arange(0, WORD)[None, :]) & 1
+    """As rows × words: threads share out the last axis, so each keeps its own word's rows."""
+    return (words[None, :] >> tl.arange(0, WORD)[:, None]) & 1
 
 
 @triton.jit
@@ -235,7 +244,7 @@ def _drawn_columns(net: Net, first: tl.tensor, stop: tl.tensor, TILE: tl.constex
 
 @triton.jit
 def _errors(batch: Batch, cells: tl.tensor, density: tl.tensor, n_rows: tl.tensor) -> tuple:
-    """x and e, as wires × rows."""
+    """x and e, as rows × wires."""
     x, z = _bits(tl.load(batch.x + cells)), _bits(tl.load(batch.z + cells))
     e = tl.where(z > x, density / n_rows, 0.0) + tl.where(x > z, (density - 1) / n_rows, 0.0)
     return x.to(tl.float32), e
@@ -265,10 +274,17 @@ def _adam(
 
 
 @triton.jit
-def _draw(weights: tl.tensor, clock: Clock, counters: tl.tensor) -> tl.tensor:
-    """Bernoulli draws from the CPU step's stream, that of kernels/draws.py."""
-    word = tl.load(clock.key).to(tl.uint64) + (counters + 1).to(tl.uint64) * 0x9E3779B97F4A7C15
-    word = (word ^ (word >> 30)) * 0xBF58476D1CE4E5B9
-    word = (word ^ (word >> 27)) * 0x94D049BB133111EB
-    chance = (word ^ (word >> 31)) >> (64 - DRAW_BITS)
-    return (chance.to(tl.float32) < weights * DRAW_RANGE).to(tl.int8)
+def _draw(
+    net: Net, clock: Clock, counter: tl.tensor, weights: tl.tensor, TILE: tl.constexpr
+) -> None:
+    """The CPU step's Bernoulli draws for a tile: `random_lanes`, seeded by `random_word`."""
+    neuron, wires, is_wire = _tile(net, TILE)
+    seed = tl.load(clock.key).to(tl.uint64) + (counter + 1).to(tl.uint64) * 0x9E3779B97F4A7C15
+    seed = (seed ^ (seed >> 30)) * 0xBF58476D1CE4E5B9
+    seed = (seed ^ (seed >> 27)) * 0x94D049BB133111EB
+    places = (wires - tl.load(net.starts + neuron)).to(tl.uint32)
+    words = (seed ^ (seed >> 31)).to(tl.uint32) + places * STRIDE
+    words = (words ^ (words >> SHIFT1)) * FACTOR1
+    words = (words ^ (words >> SHIFT2)) * FACTOR2
+    lucky = (words >> (32 - DRAW_BITS)).to(tl.float32) < weights * DRAW_RANGE
+    tl.store(net.drawn + wires, lucky.to(tl.int8), is_wire)

@@ -1,14 +1,12 @@
 """The tuned step for GPUs: launches the kernels of cuda_kernels.py, replayed from a CUDA graph.
 
 The data stays on the device as sparse rows. An epoch uploads its order of rows and downloads its
-two error counts; in between, the host never waits for the device. On the device "cpu", the same
-launches run in Triton's interpreter, without a graph.
+two error counts. On the device "cpu", the same launches run in Triton's interpreter, with no graph.
 """
 
-import time
-from collections import deque
 from collections.abc import Callable
 from functools import partial
+from threading import Lock
 from typing import Any
 
 import numpy as np
@@ -36,6 +34,7 @@ from patternsieve.core.data.transactions import Transactions
 
 STEPS_PER_GRAPH = 8
 FLAT = 128  # the tile of the kernels that do not work neuron by neuron
+_ONE_CAPTURE = Lock()  # torch allows no more at a time
 
 
 class CudaStep(Step):
@@ -74,9 +73,8 @@ class CudaStep(Step):
         self.clock.order.copy_(torch.from_numpy(epoch.order))
         self.clock.adam.copy_(torch.from_numpy(epoch.adam_factors(self.n_steps)))
         self.batch.tally.zero_()
-        n_wires = len(self.network.weights)
         with torch.cuda.device(self.index):
-            _launch(first_draw, cdiv(n_wires, FLAT))(self.net, self.clock, n_wires, FLAT)
+            _launch(first_draw, len(self.net.tile_starts), 1)(self.net, self.clock, self.tile)
             n_replays = self.n_steps // STEPS_PER_GRAPH if self.graph else 0
             for _ in range(self.n_steps - n_replays * STEPS_PER_GRAPH):
                 self._launch_step()
@@ -88,9 +86,8 @@ class CudaStep(Step):
     def _launch_step(self) -> None:
         net, clock, batch, n_words = self.net, self.clock, self.batch, self.n_words
         n_neurons, n_columns = len(self.network.biases), len(self.network.items)
-        n_wires, n_cells = len(self.network.weights), n_words * n_columns
-        tile, by_word, shape = self.tile, n_neurons * n_words, (n_words, n_columns)
-        warps = tile // 32
+        tile, warps, shape = self.tile, self.tile // 32, (n_words, n_columns)
+        by_word, n_cells = n_neurons * n_words, n_words * n_columns
 
         batch.x.zero_()
         batch.z.zero_()
@@ -98,17 +95,20 @@ class CudaStep(Step):
         _launch(forward, by_word, warps)(net, batch, *shape, tile)
         _launch(backward, by_word, warps)(net, clock, batch, self.density, *shape, tile)
         state = net, self.encoder, self.decoder, clock, batch, self.density, self.floor
-        _launch(update_weights, len(net.tile_starts), warps)(*state, *shape, n_wires, tile)
+        _launch(update_weights, len(net.tile_starts), warps)(*state, *shape, n_neurons, tile)
         _launch(update_biases, n_neurons, 1)(net, self.bias_moments, clock, batch, n_words)
         _launch(tally, cdiv(n_cells, FLAT))(batch, n_cells, FLAT)
         clock.step.add_(1)
 
     def _capture(self) -> torch.cuda.CUDAGraph:
-        with torch.cuda.device(self.index):
+        with _ONE_CAPTURE, torch.cuda.device(self.index):
             self.clock.step.zero_()
             self._launch_step()  # Triton compiles and loads a kernel at its first launch
             graph = torch.cuda.CUDAGraph()
-            with torch.cuda.graph(graph, stream=torch.cuda.Stream()):
+            # By default, the stream is on the first GPU that any capture used, and a capture
+            # fails if another thread allocates on a GPU meanwhile.
+            stream = torch.cuda.Stream()
+            with torch.cuda.graph(graph, stream=stream, capture_error_mode="thread_local"):
                 for _ in range(STEPS_PER_GRAPH):
                     self._launch_step()
         return graph
@@ -155,7 +155,7 @@ class CudaStep(Step):
         return [(on_device, torch.from_numpy(on_host)) for on_device, on_host in pairs]
 
     def _upload(self, array: np.ndarray) -> torch.Tensor:
-        return torch.from_numpy(array).to(self.device)
+        return torch.tensor(array, device=self.device)
 
     def _zeros(self, shape: int | tuple[int, ...], kind: torch.dtype) -> torch.Tensor:
         return torch.zeros(shape, dtype=kind, device=self.device)
@@ -167,15 +167,10 @@ def _launch(kernel: Any, n_programs: int, num_warps: int = 4) -> Callable[..., o
 
 
 def _replay(graph: torch.cuda.CUDAGraph, times: int, advance: Callable[[int], object]) -> None:
-    """Queue the replays, and poll for their ends: that shows progress and lets Ctrl-C through."""
-    running: deque[torch.cuda.Event] = deque()
-    while times or running:
-        if times:
-            graph.replay()
-            running.append(torch.cuda.current_stream().record_event())
-            times -= 1
-        else:
-            time.sleep(0.001)
-        while running and running[0].query():
-            running.popleft()
-            advance(STEPS_PER_GRAPH)
+    """Stay one replay ahead of the GPU: Ctrl-C cannot take back those that are queued."""
+    stream = torch.cuda.current_stream()
+    for _ in range(times):
+        earlier = stream.record_event()
+        graph.replay()
+        earlier.synchronize()
+        advance(STEPS_PER_GRAPH)

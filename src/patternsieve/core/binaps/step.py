@@ -12,14 +12,11 @@ from patternsieve.core.data.transactions import Transactions
 
 # torch's defaults, which the paper used
 BETA1, BETA2, EPSILON = 0.9, 0.999, 1e-8
-# The tuned steps draw wire w at an epoch's step s from the top bits of word s · wires + w
-# of the epoch's random stream.
-DRAW_BITS = 24
 
 
 class Epoch(NamedTuple):
     order: NDArray[np.int32]  # the rows, shuffled
-    key: int  # names the random stream of the Bernoulli draws
+    key: int  # word step · neurons + j of this stream seeds neuron j's Bernoulli draws
     learning_rate: float
     steps_taken: int  # by Adam, since its moments were zero
 

@@ -6,13 +6,16 @@ import sys
 from contextlib import contextmanager
 from pathlib import Path
 from types import SimpleNamespace
+from unittest.mock import Mock
 
 import pytest
 import torch
 
 pytest.importorskip("triton")
 
+from patternsieve.core.binaps import cuda_trial
 from patternsieve.core.binaps.cuda_step import CudaStep
+from patternsieve.core.binaps.cuda_trial import fault_of
 from patternsieve.core.binaps.estimator import BinaPs
 from patternsieve.core.data.synthetic import planted
 from patternsieve.core.recovery import exact_f1
@@ -28,7 +31,8 @@ needs_gpu = pytest.mark.skipif(not HAS_GPU, reason="needs a GPU")
     [
         (90, 50, 4, "sparse", 70),  # three words, and a short last batch
         (40, 150, 2, "full", 32),  # several wide tiles to a neuron, and a row longer than a tile
-        (45, 6, 3, "paper", 5),  # enough steps for a graph
+        pytest.param(45, 6, 3, "paper", 5, marks=needs_gpu),  # enough steps for a graph
+        pytest.param(900, 700, 300, "sparse", 100, marks=needs_gpu),  # programs that could race
     ],
 )
 def test_agrees_with_the_plain_step(n_rows, n_items, n_neurons, wiring, batch_size):
@@ -50,13 +54,13 @@ def test_a_growing_fit_matches_that_on_the_cpu(monkeypatch):
 
 @pytest.mark.skipif(HAS_GPU, reason="the other tests use real graphs")
 def test_capture_and_replay_with_a_pretended_graph(monkeypatch):
-    """As in CUDA, launches during a capture are only recorded, and events end some time later."""
+    """As in CUDA, launches during a capture are only recorded."""
     data, make_network = random_case(2, 19, 6, 2, "sparse")
     step = CudaStep(data, 2, "cpu")
     launch, recorded, allocate = step._launch_step, [], step._allocate
 
     @contextmanager
-    def capture(graph, stream):
+    def capture(graph, **options):
         step._launch_step = lambda: recorded.append(launch)
         yield
         step._launch_step = launch
@@ -65,18 +69,25 @@ def test_capture_and_replay_with_a_pretended_graph(monkeypatch):
         allocate(network)
         step.device = torch.device("cuda")
 
-    def record_event():
-        return SimpleNamespace(query=iter([False, False, True]).__next__)
-
     graph = SimpleNamespace(replay=lambda: [call() for call in recorded])
     monkeypatch.setattr(step, "_allocate", allocate_then_pretend)
     monkeypatch.setattr(torch.cuda, "graph", capture)
     monkeypatch.setattr(torch.cuda, "CUDAGraph", lambda: graph)
     monkeypatch.setattr(torch.cuda, "Stream", lambda: None)
-    stream = SimpleNamespace(record_event=record_event)
+    stream = SimpleNamespace(record_event=lambda: SimpleNamespace(synchronize=lambda: None))
     monkeypatch.setattr(torch.cuda, "current_stream", lambda: stream)
     assert_agrees_with_torch(step, data, make_network, n_epochs=1)
     assert len(recorded) == 8
+
+
+def test_the_trial_passes_a_sound_step_and_names_a_fault(monkeypatch):
+    if not HAS_GPU:
+        monkeypatch.setattr(cuda_trial, "N_ROWS", 40)
+    assert fault_of(DEVICE, is_wide=True) == ""
+    monkeypatch.setattr(CudaStep, "run", lambda *_: None)
+    assert "disagreed" in fault_of(DEVICE, is_wide=False)
+    monkeypatch.setattr(CudaStep, "run", Mock(side_effect=RuntimeError("no C\ncompiler")))
+    assert "RuntimeError: no C compiler" in fault_of(DEVICE, is_wide=False)
 
 
 def test_kernels_compile_for_an_h100():

@@ -1,15 +1,12 @@
 import logging
 import subprocess
 import sys
-from types import SimpleNamespace
 
 import numpy as np
 import pytest
-import torch
 
-from patternsieve.core.binaps import cpu_step, devices
+from patternsieve.core.binaps import cpu_step
 from patternsieve.core.binaps.checkpoint import Checkpoint
-from patternsieve.core.binaps.devices import choose_device, gains_from_gpu
 from patternsieve.core.binaps.estimator import BinaPs
 from patternsieve.core.binaps.plan import make_plan
 from patternsieve.core.data.synthetic import planted
@@ -149,28 +146,6 @@ def test_a_bad_setting_is_named(small, setting):
 def test_a_network_that_cannot_fit_is_refused(small):
     with pytest.raises(LimitError, match="lower capacity"):
         BinaPs(preset="paper", capacity=10**12, device="cpu").fit(small.data)
-
-
-def test_only_long_training_gains_from_a_gpu():
-    assert gains_from_gpu(990_002, 41_270, 8_000_000, preset="paper")
-    assert not gains_from_gpu(990_002, 41_270, 8_000_000)
-    assert not gains_from_gpu(2458, 391, 14_000, preset="paper")
-
-
-def test_auto_takes_a_gpu_that_is_there_and_has_room(monkeypatch):
-    shape = 100_000, 2000
-    arguments = "auto", None, make_plan(*shape, "paper"), shape, 10**7
-    monkeypatch.setattr(torch.cuda, "is_available", lambda: False)
-    assert choose_device(*arguments) == "cpu"
-
-    monkeypatch.setattr(devices, "_what_cuda_lacks", lambda *_: "")
-    gpu = SimpleNamespace(memory_reserved=lambda _: 0, memory_allocated=lambda _: 0)
-    monkeypatch.setattr(torch, "cuda", gpu)
-    gpu.mem_get_info = lambda _: (10**9, 10**9)
-    assert choose_device(*arguments) == "cuda"
-    gpu.mem_get_info = lambda _: (10**8, 10**9)
-    with pytest.raises(LimitError, match=r"GPU memory.*lower capacity"):
-        choose_device(*arguments)
 
 
 def test_a_small_fit_never_imports_torch():

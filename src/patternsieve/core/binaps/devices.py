@@ -1,15 +1,17 @@
 """Which device trains, and whether the network fits there. Small inputs never import torch."""
 
+import logging
 import re
 from importlib.util import find_spec
 
-import psutil
-
+from patternsieve.core.binaps.memory import free_memory
 from patternsieve.core.binaps.plan import Plan, make_plan
 from patternsieve.core.errors import InputError, LimitError
 
+logger = logging.getLogger(__name__)
+
 # What one CPU core takes, in seconds: see docs/performance.md.
-SECONDS_PER_WEIGHT_AND_WORD = 3e-9  # the paper's network, in a step
+SECONDS_PER_WEIGHT_AND_WORD = 1e-9  # the paper's network, in a step
 SECONDS_PER_ONE = 1e-8  # a growing network, in an epoch
 # Importing torch, starting CUDA and compiling the kernels take several seconds, in which a few
 # cores do this much. It is an estimate, not a measurement.
@@ -33,13 +35,34 @@ def _is_long(plan: Plan, n_rows: int, n_items: int, n_ones: int) -> bool:
     return plan.epochs * epoch > BREAK_EVEN_SECONDS
 
 
-def check_device(device: object, backend: str | None) -> None:
-    """Refuse a device that is unknown, or that this machine lacks."""
-    if device in ("auto", "cpu"):
-        return
-    if isinstance(device, str) and re.fullmatch(r"cuda(:\d+)?", device):
-        if lack := _what_cuda_lacks(int(device.partition(":")[2] or 0), backend):
+def choose_device(
+    device: str, backend: str | None, plan: Plan, shape: tuple[int, int], n_ones: int
+) -> str:
+    """The device to train on. Refuses one that is unknown, absent, faulty or too small."""
+    n_neurons = 0 if plan.grows else plan.neurons(shape[1])  # few, beside the data in memory
+    per_weight = TORCH_BYTES_PER_WEIGHT if backend == "torch" else BYTES_PER_WEIGHT
+    needs = {
+        "capacity": n_neurons * shape[1] * per_weight,
+        # Two bits for each cell, and on a GPU a float for each neuron
+        "batch_size": plan.batch_size * (min(shape[1], n_ones) // 4 + 4 * n_neurons),
+    }
+    _require_room(needs, free_memory(), "memory")
+
+    def check_gpu(gpu: str) -> None:
+        if lack := _lack_of(gpu) or ("" if backend else _fault_of(gpu, not plan.grows)):
             raise InputError(f"device {device!r} was asked for, but {lack}; use device 'cpu'")
+        _require_room(needs, _free_gpu_memory(gpu) - 4 * (n_ones + 2 * shape[0]), "GPU memory")
+
+    if device == "auto":
+        if _is_long(plan, *shape, n_ones) and not _lack_of("cuda"):
+            try:
+                check_gpu("cuda")
+                return "cuda"
+            except (InputError, LimitError) as error:
+                logger.warning("Training on the CPU: %s.", str(error).rpartition(";")[0])
+        return "cpu"
+    if re.fullmatch(r"cuda(:\d+)?", str(device)):
+        check_gpu(str(device))
     elif backend == "torch":
         import torch
 
@@ -47,33 +70,9 @@ def check_device(device: object, backend: str | None) -> None:
             torch.empty(0, device=str(device))
         except (RuntimeError, AssertionError, ImportError) as error:
             raise InputError(f"torch cannot use the device {device!r} here") from error
-    else:
+    elif device != "cpu":
         raise InputError(f"device must be 'auto', 'cpu', 'cuda' or 'cuda:N', not {device!r}")
-
-
-def choose_device(
-    device: str, backend: str | None, plan: Plan, shape: tuple[int, int], n_ones: int
-) -> str:
-    """The device to train on. Raises LimitError if the network cannot fit there."""
-    if device == "auto":
-        uses_gpu = _is_long(plan, *shape, n_ones) and not _what_cuda_lacks(0, backend)
-        device = "cuda" if uses_gpu else "cpu"
-    n_items = shape[1]
-    per_weight = TORCH_BYTES_PER_WEIGHT if backend == "torch" else BYTES_PER_WEIGHT
-    # A growing network is small beside the data that is already in memory.
-    needs = {
-        "capacity": 0 if plan.grows else plan.neurons(n_items) * n_items * per_weight,
-        "batch_size": plan.batch_size * min(n_items, n_ones) // 4,  # two bits a cell
-    }
-    _require_room(needs, psutil.virtual_memory().available, "memory")
-    if device.startswith("cuda"):
-        import torch
-
-        # Blocks that torch has cached from an earlier fit are free to this one.
-        cached = torch.cuda.memory_reserved(device) - torch.cuda.memory_allocated(device)
-        free = torch.cuda.mem_get_info(device)[0] + cached
-        _require_room(needs, free - 4 * (n_ones + 2 * shape[0]), "GPU memory")
-    return device
+    return str(device)
 
 
 def _require_room(needs: dict[str, int], free: int, memory: str) -> None:
@@ -84,15 +83,27 @@ def _require_room(needs: dict[str, int], free: int, memory: str) -> None:
         )
 
 
-def _what_cuda_lacks(index: int, backend: str | None) -> str:
+def _lack_of(gpu: str) -> str:
     if find_spec("torch") is None:
         return "torch is not installed"
     import torch
 
     if not torch.cuda.is_available():
         return "torch finds no GPU" if torch.version.cuda else "this torch was built without CUDA"
-    if index >= torch.cuda.device_count():
+    if int(gpu.partition(":")[2] or 0) >= torch.cuda.device_count():
         return f"the last GPU here is cuda:{torch.cuda.device_count() - 1}"
-    if backend is None and find_spec("triton") is None:
-        return "Triton is not installed"
     return ""
+
+
+def _fault_of(gpu: str, is_wide: bool) -> str:
+    from patternsieve.core.binaps.cuda_trial import fault_of
+
+    return fault_of(gpu, is_wide)
+
+
+def _free_gpu_memory(gpu: str) -> int:
+    import torch
+
+    # Blocks that torch has cached from an earlier fit are free to this one.
+    cached = torch.cuda.memory_reserved(gpu) - torch.cuda.memory_allocated(gpu)
+    return torch.cuda.mem_get_info(gpu)[0] + cached

@@ -7,7 +7,7 @@ import numpy as np
 
 from patternsieve.core.binaps.checkpoint import Checkpoint
 from patternsieve.core.binaps.cpu_step import CpuStep
-from patternsieve.core.binaps.devices import check_device, choose_device
+from patternsieve.core.binaps.devices import choose_device
 from patternsieve.core.binaps.growth import Growth
 from patternsieve.core.binaps.network import wired
 from patternsieve.core.binaps.plan import make_plan
@@ -127,7 +127,6 @@ class BinaPs(PatternMiner):
             check_count(name, getattr(self, name), optional=True)
         if self.learning_rate is not None:
             check_between("learning_rate", self.learning_rate, 0, 1)
-        check_device(self.device, self.backend)
 
     def _make_step(self, data: Transactions, batch_size: int, device: str, crew: Crew) -> Step:
         if self.backend == "torch":

@@ -142,6 +142,13 @@ def test_parquet(tmp_path, rows):
     assert_same(read(tmp_path / "data.parquet"))
 
 
+@pytest.mark.parametrize("kind", ["int8", "float16", "float64", "category"])
+def test_parquet_of_any_type(tmp_path, kind):
+    header, *rows = wide_rows(BASKETS)
+    pd.DataFrame(rows, columns=header).astype(kind).to_parquet(tmp_path / "data.parquet")
+    assert_same(read(tmp_path / "data.parquet"))
+
+
 def test_parquet_of_lists(tmp_path):
     names = [f"T{n}" for n in range(len(BASKETS) + 1)]
     pd.DataFrame({"bought": [*BASKETS, []]}, names).to_parquet(tmp_path / "data.parquet")

@@ -16,7 +16,7 @@ from patternsieve.core.data.options import as_names
 from patternsieve.core.data.transactions import Gaps, Transactions
 from patternsieve.core.data.variants.builds import vcf_build
 from patternsieve.core.data.variants.coding import CODINGS, Variant, code
-from patternsieve.core.data.variants.genotypes import Collector
+from patternsieve.core.data.variants.collector import Collector
 from patternsieve.core.data.variants.selection import Selection
 from patternsieve.core.errors import InputError
 from patternsieve.core.settings import check_between, check_choice

@@ -7,21 +7,13 @@ from pathlib import Path
 from patternsieve.core.data.dataset import Reading
 from patternsieve.core.data.files import open_bytes, suffix_of
 from patternsieve.core.data.forms.baskets import read_baskets
-from patternsieve.core.data.forms.headings import MOST_LONG_COLUMNS, listed, names_an_id, with_role
 from patternsieve.core.data.forms.layout import find_layout
-from patternsieve.core.data.forms.long import item_candidates, order_candidates, read_long
-from patternsieve.core.data.forms.samples import (
-    ENOUGH_ROWS,
-    are_flags,
-    are_numbers,
-    in_runs,
-    mostly_flags,
-    pair_orders_with_items,
-)
+from patternsieve.core.data.forms.long import read_long
+from patternsieve.core.data.forms.roles import is_long
 from patternsieve.core.data.forms.tables import Table, TextTable
 from patternsieve.core.data.forms.text import Text
 from patternsieve.core.data.forms.wide import read_wide
-from patternsieve.core.data.options import ReadOptions, spelled
+from patternsieve.core.data.options import ReadOptions
 from patternsieve.core.errors import InputError
 
 _SUFFIXES = {
@@ -95,34 +87,6 @@ def read_rows(path: Path, options: ReadOptions, apart: Sequence[str]) -> Reading
         if layout.form in ("fimi", "baskets"):
             return read_baskets(text, layout, options, apart)
         table = TextTable(text, layout)
-    if options.form == "long" or (not options.form and _is_long(table, options)):
+    if options.form == "long" or (not options.form and is_long(table, options)):
         return read_long(table, options, apart)
     return read_wide(table, options, apart)
-
-
-def _is_long(table: Table, options: ReadOptions) -> bool:
-    names, sample = table.names, table.sample
-    if options.id_column or len(names) > MOST_LONG_COLUMNS:
-        return False
-    order, items = order_candidates(names), item_candidates(names)
-    keys = list(zip(*(sample[column] for column in order), strict=True))
-    repeats = len(set(keys)) < len(keys)
-    is_numbered = bool(with_role(names, "order"))
-    if len(names) > 3 and mostly_flags(sample) and not (items and repeats):
-        return False
-    # A table of customers may well have a column "product", but then no customer repeats.
-    n_spare = len(names) - len(order) - len(with_role(names, "quantity"))
-    if items and (len(names) == 2 or (order and (repeats or is_numbered or n_spare <= 2))):
-        return True
-    signs_of_orders = (
-        (names_an_id(names[0]) or len(names) <= 3) and in_runs(sample[0]),
-        pair_orders_with_items(sample) and not are_numbers(sample[0]) and not are_flags(sample[1]),
-        is_numbered and ENOUGH_ROWS < len(set(keys)) < 0.7 * len(keys),
-    )
-    if not any(signs_of_orders):
-        return False
-    raise InputError(
-        f"{table.path} may hold one line per order and item, or one per row: set "
-        f"{spelled('order_columns')} and {spelled('item_column')} from {listed(names)}, "
-        f"or set {spelled('form', 'table')}"
-    )

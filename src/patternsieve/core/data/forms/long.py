@@ -1,8 +1,6 @@
 """The long form: one line per order and item, as shops export it."""
 
-import logging
 from collections.abc import Sequence
-from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
@@ -13,9 +11,10 @@ from scipy import sparse
 from patternsieve.core.data.dataset import Reading
 from patternsieve.core.data.forms.cells import tidied
 from patternsieve.core.data.forms.columns import Column, assemble, narrowed
-from patternsieve.core.data.forms.headings import find_columns, listed, with_role
+from patternsieve.core.data.forms.headings import find_columns, listed
 from patternsieve.core.data.forms.limits import check_limit
 from patternsieve.core.data.forms.returns import purchases
+from patternsieve.core.data.forms.roles import find_roles
 from patternsieve.core.data.forms.samples import ENOUGH_ROWS
 from patternsieve.core.data.forms.tables import Table
 from patternsieve.core.data.forms.values import is_missing
@@ -23,31 +22,10 @@ from patternsieve.core.data.options import ReadOptions, spelled
 from patternsieve.core.data.transactions import Transactions
 from patternsieve.core.errors import InputError
 
-logger = logging.getLogger(__name__)
-
-
-class Roles(NamedTuple):
-    """The positions of the columns that matter."""
-
-    order: list[int]
-    item: int
-    name: int | None
-    quantity: int | None
-
-
-def order_candidates(names: Sequence[str]) -> list[int]:
-    """An order's own number; failing that, a customer, on one date if dates are given."""
-    customer = with_role(names, "customer")[:1]
-    return with_role(names, "order") or (customer and customer + with_role(names, "date")[:1])
-
-
-def item_candidates(names: Sequence[str]) -> list[int]:
-    return with_role(names, "code", "name", "description")
-
 
 def read_long(table: Table, options: ReadOptions, apart: Sequence[str]) -> Reading:
     """Rows are the orders, as they first appear. One in which nothing is kept is no order."""
-    roles = _roles(table, options)
+    roles = find_roles(table, options)
     held = find_columns(table.names, apart)
     wanted = [*roles.order, roles.item, roles.name, roles.quantity, *held.values()]
     columns = table.load([at for at in wanted if at is not None], item_column=roles.item)
@@ -76,43 +54,6 @@ def read_long(table: Table, options: ReadOptions, apart: Sequence[str]) -> Readi
         data.annotations = pd.DataFrame({"code": code_of[data.items]})
     found = {name: _per_order(table, at, columns[at], orders, rows) for name, at in held.items()}
     return Reading("long", data, found)
-
-
-def _roles(table: Table, options: ReadOptions) -> Roles:
-    names = table.names
-
-    def choose(option: str, candidates: list[int]) -> int | None:
-        given = getattr(options, option)
-        if given:
-            return None if given == "none" and given not in names else table.position(given)
-        if len(candidates) > 1:
-            choices = listed([names[column] for column in candidates])
-            raise InputError(f"{table.path}: set {spelled(option)} to one of {choices}")
-        return candidates[0] if candidates else None
-
-    order = [table.position(name) for name in options.order_columns] or order_candidates(names)
-    if not options.order_columns and len(with_role(names, "order")) > 1:
-        order = []
-    item = choose("item_column", item_candidates(names))
-    if len(names) == 2:  # what is not the one is the other
-        order = order or [0 if item is None else 1 - item]
-        item = 1 - order[0] if item is None else item
-    if not order or item is None or item in order:
-        missing = "item_column" if order else "order_columns"
-        raise InputError(
-            f"{table.path} is in long form; set {spelled(missing)} from {listed(names)}"
-        )
-    described = [] if options.item_column else with_role(names, "name", "description")[:1]
-    name = choose("name_column", [column for column in described if column != item])
-    roles = Roles(order, item, name, choose("quantity_column", with_role(names, "quantity")))
-    used = {"items": item, "names": name, "quantities": roles.quantity}
-    logger.info(
-        "%s: orders from %s; %s.",
-        table.path.name,
-        " and ".join(names[at] for at in order),
-        "; ".join(f"{role} from {names[at]}" for role, at in used.items() if at is not None),
-    )
-    return roles
 
 
 def _require_ids(table: Table, at: int, ids: pa.Array) -> None:

@@ -70,10 +70,14 @@ class ParquetTable(Table):
             raise InputError(
                 f"{self.path} has a column of {cells.type}; list it in {spelled('ignore_columns')}"
             )
-        if pa.types.is_integer(cells.type) or pa.types.is_boolean(cells.type):
-            return cells
         if pa.types.is_floating(cells.type):  # NaN is how pandas writes an empty cell
-            return pc.if_else(pc.is_nan(cells), None, cells)
+            cells = pc.if_else(pc.is_nan(cells), None, cells)
+        if pa.types.is_integer(cells.type) or cells.type in (
+            pa.bool_(),
+            pa.float32(),
+            pa.float64(),
+        ):
+            return cells
         with decoding(self.path):
             return _as_text(cells)
 

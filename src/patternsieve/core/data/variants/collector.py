@@ -1,44 +1,24 @@
-"""Genotypes as Transactions, with the calls that are missing."""
+"""Gather items, as a file yields them, into Transactions."""
 
-from array import array
 from collections import Counter
 
 import numpy as np
 import pandas as pd
 from natsort import natsorted
-from scipy import sparse
 
+from patternsieve.core.data.stacking import stack_columns
 from patternsieve.core.data.transactions import MAX_ONES, Gaps, Transactions
-from patternsieve.core.data.variants.coding import Item, Mask, Variant
+from patternsieve.core.data.variants.coding import Item, Variant
 from patternsieve.core.errors import LimitError
 
 
-class _Columns:
-    """A sparse matrix that grows by a column at a time."""
-
-    def __init__(self) -> None:
-        self._rows, self._starts = array("i"), array("i", [0])
-
-    def append(self, column: Mask) -> None:
-        self._rows.frombytes(column.nonzero()[0].astype(np.intc).tobytes())
-        if len(self._rows) > MAX_ONES:
-            raise LimitError(
-                f"the genotypes hold more than {MAX_ONES:,} ones; name regions or gene_names"
-            )
-        self._starts.append(len(self._rows))
-
-    def matrix(self, n_rows: int) -> sparse.csc_array:
-        rows, starts = (np.frombuffer(part, np.intc) for part in (self._rows, self._starts))
-        return sparse.csc_array((np.ones(len(rows), bool), rows, starts), (n_rows, len(starts) - 1))
-
-
 class Collector:
-    """Gathers items as a file yields them."""
-
     def __init__(self) -> None:
-        self._held, self._unknown = _Columns(), _Columns()
         self._names: Counter[str] = Counter()
         self._facts: list[tuple[str, str, int, str, str]] = []
+        self._held: list[np.ndarray] = []
+        self._unknown: list[np.ndarray] = []
+        self._n_marks = 0
 
     def __len__(self) -> int:
         return len(self._facts)
@@ -50,8 +30,13 @@ class Collector:
         if self._names[name] > 1:  # arrays often assay one site twice
             name += f"#{self._names[name]}"
         self._facts.append((name, variant.chromosome, variant.position, variant.id, item.genotype))
-        self._held.append(item.holders)
-        self._unknown.append(item.unknown)
+        for columns, marks in ((self._held, item.holders), (self._unknown, item.unknown)):
+            columns.append(marks.nonzero()[0].astype(np.min_scalar_type(len(marks))))
+            self._n_marks += len(columns[-1])
+        if self._n_marks > MAX_ONES:
+            raise LimitError(
+                f"the genotypes hold over {MAX_ONES:,} ones; name regions or gene_names"
+            )
 
     def genotypes(self, samples: list[str]) -> Transactions:
         """The items in genome order, which is then the same with an index as without."""
@@ -60,8 +45,9 @@ class Collector:
         chromosomes = facts["chromosome"]
         ranks = pd.Index(natsorted(chromosomes.unique())).get_indexer(chromosomes)
         order = np.lexsort((facts["position"], ranks))
-        held, unknown = self._held.matrix(len(samples)), self._unknown.matrix(len(samples))
-        if (np.diff(order) < 0).any():
-            facts, held, unknown = facts.iloc[order], held[:, order], unknown[:, order]
-        gaps = Gaps(unknown.tocsr(), np.arange(len(facts)))
+        held, unknown = (
+            stack_columns([columns[item] for item in order], len(samples))
+            for columns in (self._held, self._unknown)
+        )
+        facts, gaps = facts.iloc[order], Gaps(unknown.tocsr(), np.arange(len(order)))
         return Transactions(held, facts.index, samples, facts, gaps)

@@ -4,7 +4,7 @@ from functools import cache
 from itertools import combinations
 
 import numpy as np
-from scipy import stats
+from scipy import special, stats
 
 from patternsieve.core.significance.permutations import permute, positives_in
 from patternsieve.core.significance.sample import new_sample
@@ -58,7 +58,8 @@ def p_values(rows, labellings, strata=None):
     counts = labellings[:, rows].sum(axis=1)
     if strata is None:
         margins = len(rows), labellings[0].sum(), rows.sum()
-        return np.array([fisher(*margins, count) for count in counts.tolist()])
+        distinct, position = np.unique(counts, return_inverse=True)
+        return np.array([fisher(*margins, count) for count in distinct.tolist()])[position]
     expected = variance = 0
     for stratum in set(strata):
         inside = strata == stratum
@@ -67,7 +68,7 @@ def p_values(rows, labellings, strata=None):
         variance += n * (size - n) * x * (size - x) / (size**2 * max(size - 1, 1))
     if not variance:
         return np.ones(len(counts))
-    return stats.chi2.sf((counts - expected) ** 2 / variance, 1)
+    return special.chdtrc(1, (counts - expected) ** 2 / variance)
 
 
 def exact_p(rows, labels, strata):

@@ -153,7 +153,7 @@ def test_too_many_embeddings_name_a_size_that_works(monkeypatch):
 
 
 def test_huge_shared_subgraphs_are_refused_and_not_cut_short():
-    path = Graphs.from_networkx([nx.path_graph(300)])
+    path = Graphs.from_networkx([nx.path_graph(257)])
     with pytest.raises(LimitError, match="255 edges"):
         walk(SubgraphSpace(path))
     assert len(walk(SubgraphSpace(path, 255))) == 255

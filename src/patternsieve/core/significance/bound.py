@@ -5,10 +5,9 @@ from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
-from scipy.special import ndtri_exp
 
 from patternsieve.core.kernels.jit import inlined, lean_subroutine
-from patternsieve.core.significance.fisher import TIE, Floats, least_log_p
+from patternsieve.core.significance.fisher import TIE, Floats
 from patternsieve.core.significance.lists import Indices
 from patternsieve.core.significance.sample import Sample, new_sample
 from patternsieve.core.significance.tables import (
@@ -16,6 +15,7 @@ from patternsieve.core.significance.tables import (
     by_stratum,
     count_by_stratum,
     hypergeometric_variance,
+    least_log_p,
     total_of,
 )
 
@@ -62,7 +62,6 @@ class Reach:
             ).max()
         else:
             self._log_psi = least_log_p(sample)
-            self._best_so_far = -np.minimum.accumulate(self._log_psi)
 
     def log_psi(self, tables: NDArray[np.void]) -> Floats:
         """The least p-value that each table's margins allow."""
@@ -71,7 +70,8 @@ class Reach:
     def min_support(self, level: float) -> int:
         if self._stratified:
             return max(math.ceil(self._min_statistic(level) / self._most_per_row), 1)
-        return max(int(self._best_so_far.searchsorted(-level - TIE)), 1)
+        reaches = self._log_psi <= level + TIE
+        return max(int(reaches.argmax()), 1) if reaches.any() else len(reaches)
 
     def tighten(self, bound: Bound, level: float) -> None:
         bound.min_support[0] = self.min_support(level)
@@ -80,6 +80,8 @@ class Reach:
 
     @staticmethod
     def _min_statistic(level: float) -> float:
+        from scipy.special import ndtri_exp
+
         return ndtri_exp(min(level + 2 * TIE, 0.0) - math.log(2)) ** 2
 
 

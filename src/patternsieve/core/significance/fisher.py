@@ -11,28 +11,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from patternsieve.core.kernels.jit import inlined, lean_subroutine
-from patternsieve.core.significance.sample import Sample
 
 TIE = 1e-7  # log-probabilities this close are equal
 Floats = NDArray[np.float64]
-
-
-def least_log_p(sample: Sample) -> Floats:
-    """log ψ(x) for each support x: the least p-value that it allows."""
-    n_rows, factorials = sample.n_rows, sample.log_factorials
-    supports = np.arange(n_rows + 1)
-
-    def log_choose(n: int, k: NDArray[np.int64]) -> Floats:
-        return factorials[n] - factorials[k] - factorials[n - k]
-
-    def filling(size: int) -> Floats:
-        """The probability that as many of the rows as can fall in a class of this size."""
-        inside = np.minimum(supports, size)
-        ways = log_choose(size, inside) + log_choose(n_rows - size, supports - inside)
-        return ways - log_choose(n_rows, supports)
-
-    one, other = filling(sample.n_positive), filling(n_rows - sample.n_positive)
-    return np.minimum(np.minimum(one, other) + math.log(2) * (abs(one - other) <= TIE), 0.0)
 
 
 @inlined

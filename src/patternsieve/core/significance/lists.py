@@ -9,7 +9,7 @@ from scipy import sparse
 
 from patternsieve.core.kernels.bits import Words
 from patternsieve.core.kernels.draws import random_word
-from patternsieve.core.kernels.jit import kernel
+from patternsieve.core.kernels.jit import lean_kernel
 
 Indices = NDArray[np.int32]
 
@@ -45,6 +45,11 @@ def join(parts: Sequence[Lists]) -> Lists:
     return Lists(starts_of(lengths), np.concatenate([part.values for part in parts]))
 
 
+def fields(kind: type, *names: str) -> list[tuple[str, type]]:
+    """For a record whose parts are all of one type."""
+    return [(name, kind) for name in names]
+
+
 def grown(stack: NDArray, length: int) -> NDArray:
     """A longer copy."""
     longer = np.empty(length, stack.dtype)
@@ -59,7 +64,7 @@ def fingerprints(lists: Lists) -> Words:
     return hashes
 
 
-@kernel
+@lean_kernel
 def _hash(lists: Lists, hashes: Words) -> None:
     for i in range(len(hashes)):
         values, total = lists.values[lists.starts[i] : lists.starts[i + 1]], np.uint64(0)
@@ -68,9 +73,10 @@ def _hash(lists: Lists, hashes: Words) -> None:
         hashes[i] = total
 
 
-@kernel
+@lean_kernel
 def _copy(lists: Lists, picks: NDArray[np.int64], taken: Lists) -> None:
     for i in range(len(picks)):
-        source, target = lists.starts[picks[i]], taken.starts[i]
-        for offset in range(taken.starts[i + 1] - target):
-            taken.values[target + offset] = lists.values[source + offset]
+        source = lists.values[lists.starts[picks[i]] :]
+        target = taken.values[taken.starts[i] : taken.starts[i + 1]]
+        for at in range(len(target)):
+            target[at] = source[at]

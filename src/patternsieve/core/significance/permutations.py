@@ -43,13 +43,11 @@ def blocks(sample: Sample, n_permutations: int, first_at_least: int) -> Iterator
 def permute(search: Search, seed: int, block: range) -> PermutedLabels:
     sample, n_chunks = search.sample, _chunks(len(block))
     labels = _blank_labels(_planes_by_row(sample), n_chunks * WORDS)
-    # Drawing takes place on a line of every copy, sorted by stratum.
-    line = sample.row_of[np.argsort(sample.strata[sample.row_of], kind="stable")]
-    places = Lists(starts_of(sample.copies), np.argsort(line, kind="stable").astype(np.int32))
+    places = _places_of_copies(sample)
     strata = Lists(starts_of(sample.stratum_sizes), np.arange(sample.n_rows, dtype=np.int32))
 
     def draw(chunks: range) -> None:
-        drawn = _blank_labels(np.ones(sample.n_rows, np.int64), WORDS)
+        drawn = _blank_labels(np.ones(sample.n_rows, np.int8), WORDS)
         counters = new_counters(1, sample.n_rows, WORDS)
         for chunk in chunks:
             search.check()
@@ -70,6 +68,12 @@ def positives_in(labels: PermutedLabels, lane: int) -> NDArray[np.int32]:
     return np.add.reduceat(bits.astype(np.int64) << places, starts[:-1]).astype(np.int32)
 
 
+def _places_of_copies(sample: Sample) -> Lists:
+    """Drawing takes place on a line of every copy of every row, sorted by stratum."""
+    line = sample.row_of[np.argsort(sample.strata[sample.row_of], kind="stable")]
+    return Lists(starts_of(sample.copies), np.argsort(line, kind="stable").astype(np.int32))
+
+
 def _chunks(n_permutations: int) -> int:
     return -(-n_permutations // LANES)
 
@@ -78,8 +82,9 @@ def _planes_by_row(sample: Sample) -> NDArray[np.int64]:
     return np.frexp(sample.copies)[1].astype(np.int64)
 
 
-def _blank_labels(planes_by_row: NDArray[np.int64], width: int) -> PermutedLabels:
-    starts = starts_of(planes_by_row) * width
+def _blank_labels(planes_by_row: NDArray[np.integer], width: int) -> PermutedLabels:
+    starts = starts_of(planes_by_row)
+    starts *= width
     planes = aligned_zeros(starts[-1] + width)
     return PermutedLabels(planes, starts, width, bool(planes_by_row.max() > 1))
 

@@ -129,7 +129,7 @@ def _joined(table: pd.DataFrame, name: str, rows: pd.Index) -> pd.DataFrame:
 
 def _two_classes(labels: pd.Series) -> tuple[tuple[Hashable, Hashable], Flags]:
     """The greater value, or the last category, is the positive class."""
-    codes, values = pd.factorize(labels, sort=True)
+    codes, values = pd.factorize(labels, sort=True, size_hint=2)
     classes = values.tolist()
     if len(classes) == 1:
         raise InputError(f"the labels have one class only, {classes[0]!r}; two are needed")

@@ -1,11 +1,12 @@
 """The labelled rows, as the tests see them."""
 
+import math
 from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
-from scipy.special import gammaln
 
+from patternsieve.core.kernels.jit import lean_kernel
 from patternsieve.core.significance.lists import Indices
 
 
@@ -35,6 +36,8 @@ def new_sample(
     merged_strata = np.empty_like(copies)
     merged_strata[row_of] = strata
     stratum_sizes = np.bincount(strata)
+    log_factorials = np.empty(n_rows + 1)
+    _fill_log_factorials(log_factorials)
     return Sample(
         copies,
         np.bincount(row_of[positive], minlength=len(copies)).astype(np.int32),
@@ -45,6 +48,12 @@ def new_sample(
         int(positive.sum()),
         len(copies) < n_rows,
         stratified,
-        gammaln(np.arange(1.0, n_rows + 2)),
+        log_factorials,
         row_of,
     )
+
+
+@lean_kernel
+def _fill_log_factorials(values: NDArray[np.float64]) -> None:
+    for n in range(len(values)):
+        values[n] = math.lgamma(n + 1.0)

@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from patternsieve.core.kernels.jit import inlined, lean_kernel, lean_subroutine
-from patternsieve.core.significance.fisher import Floats, fisher_log_p, log_probability
+from patternsieve.core.significance.fisher import TIE, Floats, fisher_log_p, log_probability
 from patternsieve.core.significance.lists import Indices, Lists
 from patternsieve.core.significance.sample import Sample
 
@@ -75,6 +75,23 @@ def _tabulate(calculator: Calculator, rows: Lists, level: float, tables: Tables)
             table.log_psi = _cmh_log_p(farthest, table.variance)
 
 
+def least_log_p(sample: Sample) -> Floats:
+    """log ψ(x) for each support x: the least p-value that it allows under Fisher's test."""
+    values = np.empty(sample.n_rows + 1)
+    _fill_least(sample.log_factorials, sample.n_positive, np.empty(1, TABLE), values)
+    return values
+
+
+@lean_kernel
+def _fill_least(factorials: Floats, n_positive: int, tables: Tables, values: Floats) -> None:
+    table = tables[0]
+    for support in range(len(values)):
+        fill_plain(len(values) - 1, n_positive, support, np.int64(0), table)
+        one = log_probability(factorials, table, np.int64(table.lowest))
+        other = log_probability(factorials, table, np.int64(table.highest))
+        values[support] = min(min(one, other) + math.log(2) * (abs(one - other) <= TIE), 0.0)
+
+
 @inlined
 def fill_table(calculator: Calculator, rows: Indices, table: Any) -> None:
     sample = calculator.sample
@@ -127,12 +144,8 @@ def fill_stratified(
         variance += hypergeometric_variance(size, n, x)
         for_it += a * (size - n - x + a) / size
         against_it += (x - a) * (n - a) / size
-    table.support, table.positives, table.lowest, table.highest = (
-        support,
-        positives,
-        lowest,
-        highest,
-    )
+    table.support, table.positives = support, positives
+    table.lowest, table.highest = lowest, highest
     table.expected, table.variance, table.odds_ratio = expected, variance, for_it / against_it
 
 

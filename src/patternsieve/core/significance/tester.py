@@ -33,6 +33,7 @@ from patternsieve.core.significance.vectors import LANES, WORDS, aligned_zeros
 _N_COUNTERS = 32  # the ancestors whose counts are kept
 _INTERVALS = np.dtype(
     [
+        ("support", np.int64),
         ("level", np.float64),  # for which they were found; they are safe at any lower one
         ("low", np.int32),  # counts from low to high cannot reach it
         ("high", np.int32),
@@ -41,6 +42,7 @@ _INTERVALS = np.dtype(
     ],
     align=True,
 )
+_N_INTERVALS = 2**13
 _STALE = 0.05  # how far the level falls before intervals are found again
 _ONCE_IN_A_CHUNK = -math.log(LANES)
 _MAX_DYING_SUPPORT = 256
@@ -55,7 +57,7 @@ class Tester(NamedTuple):
     owners: Indices  # by counter: the last pattern to use it
     live: Chunks  # by counter: the chunks that are live below that pattern
     n_live: NDArray[np.int64]
-    intervals: NDArray[np.void]  # by support
+    intervals: NDArray[np.void]  # by the last bits of the support
     marks: Words
     marked: Chunks
     held: NDArray[np.uint8]  # by row
@@ -71,7 +73,7 @@ def new_tester(sample: Sample, labels: PermutedLabels, n_permutations: int) -> T
         np.zeros(_N_COUNTERS + 1, np.int32),
         np.tile(counters.chunks, (_N_COUNTERS + 1, 1)),
         np.full(_N_COUNTERS + 1, len(counters.chunks)),
-        np.zeros(sample.n_rows + 1, _INTERVALS),
+        np.zeros(_N_INTERVALS, _INTERVALS),
         aligned_zeros(labels.width),
         counters.chunks.copy(),
         np.zeros(len(sample.copies), np.uint8),
@@ -153,7 +155,7 @@ def _intervals(
 ) -> Any:
     """An empty interval is from 1 to 0."""
     sample, support = calculator.sample, np.int64(table.support)
-    known, factorials = tester.intervals[support], sample.log_factorials
+    known, factorials = tester.intervals[support & (_N_INTERVALS - 1)], sample.log_factorials
     if sample.stratified:
         radius = math.sqrt(min_statistic * table.variance) if table.variance else support + 1.0
         known.low = max(math.floor(table.expected - radius) + 1, 0)
@@ -161,10 +163,10 @@ def _intervals(
         known.dead_low, known.dead_high = 1, 0
         if known.low > known.high:
             known.low, known.high = 1, 0
-    elif not known.level or not 0 <= known.level - level < _STALE:
+    elif known.support != support or not 0 <= known.level - level < _STALE:
         # A p-value is at least its own table's probability.
         known.low, known.high = likelier_counts(factorials, table, level)
-        known.level, known.dead_low, known.dead_high = level, 1, 0
+        known.support, known.level, known.dead_low, known.dead_high = support, level, 1, 0
         if support <= _MAX_DYING_SUPPORT:
             n_negative = sample.n_rows - sample.n_positive
             low = support + 1 - fewest_of_one_class(factorials, n_negative, support, level)

@@ -25,6 +25,7 @@ from patternsieve.core.significance.space import (
     first_of,
 )
 
+_NAMED_AT_ONCE = 4096
 _TASKS_PER_THREAD = 32
 _WORTH_MERGING = 2  # rows per distinct row; below this, the weights cost more than they save
 
@@ -36,7 +37,7 @@ def merge_rows(data: Transactions, strata: Indices | None) -> tuple[Transactions
         keys += strata.astype(np.uint64)
     if data.gaps:
         keys += fingerprints(lists_of(data.gaps.cells)) >> 1  # shifted, to differ from items'
-    distinct, row_of = np.unique(keys, return_inverse=True)
+    row_of, distinct = pd.factorize(keys, size_hint=1)  # the table grows as it must
     if _WORTH_MERGING * len(distinct) > len(keys):
         return data, np.arange(len(keys), dtype=np.int32)
     examples = np.empty(len(distinct), np.int64)
@@ -84,11 +85,13 @@ class ItemsetSpace(PatternSpace):
         sizes = np.diff(codes.starts)
         itemsets = np.empty(len(sizes), object)
         for size in np.flatnonzero(np.bincount(sizes)):
-            picks = np.flatnonzero(sizes == size)
-            columns = self.items_of(take(codes, picks)).values.reshape(-1, size)
-            columns.sort()
-            tuples = zip(*self._names[columns.T].tolist(), strict=True)
-            itemsets[picks] = np.fromiter(tuples, object, len(picks))
+            of_size = np.flatnonzero(sizes == size)
+            for first in range(0, len(of_size), _NAMED_AT_ONCE):
+                picks = of_size[first : first + _NAMED_AT_ONCE]
+                columns = self.items_of(take(codes, picks)).values.reshape(-1, size)
+                columns.sort()
+                tuples = zip(*self._names[columns.T].tolist(), strict=True)
+                itemsets[picks] = np.fromiter(tuples, object, len(picks))
         return itemsets
 
     def items_of(self, codes: Lists) -> Lists:

@@ -13,42 +13,38 @@ import numpy as np
 from numpy.typing import NDArray
 
 from patternsieve.core.kernels.bits import Words
-from patternsieve.core.significance.lists import Indices, Lists, grown
+from patternsieve.core.significance.lists import Indices, Lists, fields, grown
 
 NODE = np.dtype(
-    [
-        (field, np.int64)
-        for field in (
-            "width",  # words in a bitset; 0 if the node is sparse
-            "n_items",
-            "n_tail",  # the first of the items
-            "next",  # the position of the next one to try
-            "size",  # of the closure
-            "in_batch",  # its position there, or -1
-            # Where its parts lie in `Tree.numbers`:
-            "items",
-            "counts",  # rows by item
-            "frame",  # if sparse, where each tail item's rows start
-            "numbers_end",
-            # and in `Tree.words`:
-            "columns",
-            "words_end",
-        )
-    ]
+    fields(
+        np.int64,
+        "width",  # words in a bitset; 0 if the node is sparse
+        "n_items",
+        "n_tail",  # the first of the items
+        "next",  # the position of the next one to try
+        "size",  # of the closure
+        "in_batch",  # its position there, or -1
+        # Where its parts lie in `Tree.numbers`:
+        "items",
+        "counts",  # rows by item
+        "frame",  # if sparse, where each tail item's rows start
+        "numbers_end",
+        # and in `Tree.words`:
+        "columns",
+        "words_end",
+    )
 )
 CURSOR = np.dtype(
-    [
-        (field, np.int64)
-        for field in (
-            "depth",
-            "unit",  # a unit is a first item and one stripe of the second items
-            "unit_step",
-            "n_stripes",
-            "stripe",
-            "numbers_wanted",  # set when the walk pauses for room
-            "words_wanted",
-        )
-    ]
+    fields(
+        np.int64,
+        "depth",
+        "unit",  # a unit is a first item and one stripe of the second items
+        "unit_step",
+        "n_stripes",
+        "stripe",
+        "numbers_wanted",  # set when the walk pauses for room
+        "words_wanted",
+    )
 )
 
 

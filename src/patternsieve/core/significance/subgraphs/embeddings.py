@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 
 from patternsieve.core.kernels.bits import ONE
 from patternsieve.core.kernels.jit import inlined, lean_subroutine
-from patternsieve.core.significance.lists import Indices
+from patternsieve.core.significance.lists import Indices, fields
 from patternsieve.core.significance.subgraphs.arcs import Arcs, Positions
 
 Records = NDArray[np.void]
@@ -20,17 +20,14 @@ END = 2**32 - 1  # of a chain
 NO_KEY = 0
 STRIDE = 512  # legs made at a time: they are chained while still in the cache
 
-
-def _positions(*names: str) -> list[tuple[str, type]]:
-    return [(name, np.uint32) for name in names]
-
-
 # `head` is the image of the child's newest node, and `owner` the embedding that it extends.
-LEG = np.dtype(_positions("key", "head", "owner", "next"))
+LEG = np.dtype(fields(np.uint32, "key", "head", "owner", "next"))
 # `used` has bit n % 64 for each node n; `node` is the newest, and `earlier` has the others.
-EMBEDDING = np.dtype([("used", np.uint64), *_positions("node", "earlier", "first_leg", "end_leg")])
+EMBEDDING = np.dtype(
+    [("used", np.uint64), *fields(np.uint32, "node", "earlier", "first_leg", "end_leg")]
+)
 # A key's legs so far. `seen_in` is one more than the last graph, if one leg a graph is kept.
-CHAIN = np.dtype(_positions("support", "first", "last", "last_graph", "seen_in"))
+CHAIN = np.dtype(fields(np.uint32, "support", "first", "last", "last_graph", "seen_in"))
 
 # The child whose legs are being made. The work may be paused and resumed.
 VISIT = np.dtype(

@@ -6,7 +6,7 @@ import numpy as np
 
 from patternsieve.core.kernels.jit import inlined, lean_kernel
 from patternsieve.core.significance.bound import Bound, within_reach
-from patternsieve.core.significance.lists import Indices
+from patternsieve.core.significance.lists import Indices, fields
 from patternsieve.core.significance.space import Batch, close_pattern, has_room
 from patternsieve.core.significance.subgraphs.arcs import Arcs
 from patternsieve.core.significance.subgraphs.codes import (
@@ -32,18 +32,15 @@ PASS = 1  # only find its children, on the way to a longer code
 LOOK_UP = 2  # hand it out
 NO_STEP = -1
 
-
-def _integers(*names: str) -> np.dtype:
-    return np.dtype([(name, np.int64) for name in names])
-
-
 # A step adds the edge `key` to the first `size - 1` edges of the code at hand.
-STEP = _integers("action", "size", "key")
-CHILD = _integers("key", "support", "first_leg")
+STEP = np.dtype(fields(np.int64, "action", "size", "key"))
+CHILD = np.dtype(fields(np.int64, "key", "support", "first_leg"))
 # By size, for each prefix of the code at hand: where its parts of the stacks end, and its position
 # in the batch or -1.
-LEVEL = _integers("n_nodes", "first_child", "end_child", "end_embedding", "end_leg", "in_batch")
-CURSOR = _integers("n_steps", "action", "size", "n_patterns")
+LEVEL = np.dtype(
+    fields(np.int64, "n_nodes", "first_child", "end_child", "end_embedding", "end_leg", "in_batch")
+)
+CURSOR = np.dtype(fields(np.int64, "n_steps", "action", "size", "n_patterns"))
 
 # Why `advance` returned.
 FINISHED, PAUSED, NEEDS_EMBEDDINGS, NEEDS_LEGS, NEEDS_CHILDREN, NEEDS_STEPS = range(6)

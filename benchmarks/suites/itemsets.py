@@ -8,13 +8,13 @@ import math
 import pickle
 import sys
 import tempfile
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from pathlib import Path
 
 import numpy as np
 from sklearn.datasets import load_digits
 
-from benchmarks.measure import Options, Row, Timing, time_call, time_program
+from benchmarks.measure import Options, Row, Timing, run_program, time_call, time_program
 from patternsieve.core.data.reader import read
 from patternsieve.core.data.transactions import Transactions
 from patternsieve.core.errors import LimitError
@@ -55,6 +55,11 @@ def load(folder: Path, name: str) -> tuple[Transactions, np.ndarray]:
     return read(folder / "labelled" / f"{name}.dat.gz"), labels == 1
 
 
+def time_fit(fit: Callable[[], WestfallYoung]) -> Timing:
+    """The median of three calls, or of as many as fill a second: short ones vary most."""
+    return time_call(fit, repeats=max(3, int(1 / time_call(fit).seconds)))
+
+
 def _estimator(**settings: object) -> WestfallYoung:
     return WestfallYoung(n_permutations=PERMUTATIONS, n_jobs=1).set_params(**settings)
 
@@ -81,14 +86,12 @@ def _dense(name: str, data: Transactions, labels: np.ndarray, max_size: int | No
 
 
 def _row(name: str, data: Transactions, labels: np.ndarray, options: Options) -> Row:
-    ours = time_call(lambda: _estimator().fit(data, labels), repeats=3)
+    ours = time_fit(lambda: _estimator().fit(data, labels))
     row: Row = {"data": name, "significant": f"{ours.result.n_significant_:,}"}
     row["ours, s"] = ours.cpu_seconds
     with tempfile.TemporaryDirectory() as folder:
         Path(folder, "job").write_bytes(pickle.dumps((_estimator(), data, labels)))
-        row["ours, MB"] = time_program(
-            [sys.executable, "-c", _FIT_IN_A_PROCESS], cwd=folder
-        ).peak_mb
+        row["ours, MB"] = run_program([sys.executable, "-c", _FIT_IN_A_PROCESS], cwd=folder).peak_mb
         peers = _run_peers(Path(folder), data, labels, options)
     for peer, timing in peers.items():
         over = "over " * timing.timed_out

@@ -13,6 +13,7 @@ from pathlib import Path
 import numpy as np
 
 from benchmarks.measure import Options, Row, Timing, time_call, time_program
+from benchmarks.suites.itemsets import time_fit
 from patternsieve.core.data.graph_reader import read_graphs
 from patternsieve.core.data.graphs import Graphs
 from patternsieve.core.data.simulated_graphs import simulated_graphs
@@ -49,7 +50,7 @@ def _fit(graphs: Graphs, max_size: int | None, n_jobs: int = 1) -> WestfallYoung
 
 
 def _row(name: str, graphs: Graphs, max_size: int | None, options: Options) -> Row:
-    ours = time_call(lambda: _fit(graphs, max_size), repeats=3)
+    ours = time_fit(lambda: _fit(graphs, max_size))
     row: Row = {
         "data": name,
         "size limit": max_size or "none",

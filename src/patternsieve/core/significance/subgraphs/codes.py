@@ -12,7 +12,7 @@ import numpy as np
 
 from patternsieve.core.kernels.jit import inlined, lean_kernel, lean_subroutine
 from patternsieve.core.significance.lists import Indices, Lists
-from patternsieve.core.significance.subgraphs.arcs import Arcs
+from patternsieve.core.significance.subgraphs.arcs import Arcs, Positions
 
 MAX_NODES = 256
 MAX_EDGES = MAX_NODES - 1
@@ -22,21 +22,23 @@ LAST_PLACE = 2 * MAX_NODES - 1
 class Shape(NamedTuple):
     """A pattern as adjacency lists, and the state of a search through its traversals."""
 
-    degrees: Indices
-    heads: Indices  # node × neighbour
-    kinds: Indices  # node × neighbour
+    degrees: Positions
+    heads: Positions  # node × neighbour
+    kinds: Positions  # node × neighbour
     number_of: Indices  # each node's number in the traversal, or -1
     # By number in the traversal:
-    node_at: Indices
+    node_at: Positions
     source: Indices  # the number that it is reached from
-    tried: Indices  # how many of the source's neighbours have been tried for it
-    edges_before: Indices
+    tried: Positions  # how many of the source's neighbours have been tried for it
+    edges_before: Positions
     keys: Indices  # the edges that the newest node brings
 
 
 def new_shape() -> Shape:
-    degrees, *by_node = np.zeros((7, MAX_NODES), np.int32)
-    return Shape(degrees, *np.empty((2, MAX_NODES, MAX_NODES + 1), np.int32), *by_node)
+    degrees, node_at, tried, edges_before = np.zeros((4, MAX_NODES), np.uint32)
+    number_of, source, keys = np.zeros((3, MAX_NODES), np.int32)
+    heads, kinds = np.empty((2, MAX_NODES, MAX_NODES + 1), np.uint32)
+    return Shape(degrees, heads, kinds, number_of, node_at, source, tried, edges_before, keys)
 
 
 @lean_subroutine
@@ -99,6 +101,8 @@ def search_codes(shape: Shape, n_nodes: int, kind_bits: int, least: Indices, che
         shape.number_of[node] = -1
     shape.source[0] = -1
     for start in range(n_nodes):
+        if n_known and not _has_kind_up_to(shape, start, least[0] & ((1 << kind_bits) - 1)):
+            continue
         shape.node_at[0], shape.number_of[start] = start, 0
         shape.source[1] = shape.tried[1] = shape.edges_before[1] = 0
         number = 1
@@ -141,6 +145,14 @@ def search_codes(shape: Shape, n_nodes: int, kind_bits: int, least: Indices, che
             number += 1
             shape.source[number], shape.tried[number], shape.edges_before[number] = source, 0, end
     return True
+
+
+@inlined
+def _has_kind_up_to(shape: Shape, node: int, kind: int) -> bool:
+    found = False
+    for neighbour in range(shape.degrees[node]):
+        found |= shape.kinds[node, neighbour] <= kind
+    return found
 
 
 @inlined

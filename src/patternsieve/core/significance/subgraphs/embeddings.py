@@ -71,8 +71,11 @@ def grow_legs(arcs: Arcs, matcher: Matcher) -> int:
         if is_twin and head < parent.node:
             continue
         first_leg, used, graph = top, parent.used | _bit(head), arcs.graph_of[head]
-        # Forward legs lie in falling order of key, so those after this one add only repeats.
-        end = position if scans and not keeps else parent.end_leg
+        # Forward legs lie in falling order of key. So of the later siblings, only those with this
+        # one's key can follow it, and they see it in turn if one leg to a graph is enough.
+        end = parent.end_leg
+        if scans and (not keeps or newest_key <= legs[np.uint32(position + 1)].key < leg.key):
+            end = position
         for sibling_at in range(parent.first_leg, end):
             sibling = legs[np.uint32(sibling_at)]
             key = matcher.inherited[np.uint32(2 * sibling.key + (sibling.head == head))]

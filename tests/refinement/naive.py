@@ -33,10 +33,10 @@ def assign(data, itemsets, n_sweeps):
     blocks = {items: (np.zeros(n_rows, bool), []) for items in order}
     for sweep in range(n_sweeps):
         for items in order[::-1] if sweep else order:
+            covered = covered_by(data.shape, blocks.values())
             rows, _ = blocks.pop(items)
             ones, free = data[:, items], ~covered_by(data.shape, blocks.values())[:, items]
             if sweep:
-                covered = covered_by(data.shape, [*blocks.values(), (rows, list(items))])
                 error = ((covered & ~data).sum() + 0.5) / (covered.sum() + 10)
                 error = max(error, 0.05 * (sweep == 1))
                 left = ~covered[:, items]

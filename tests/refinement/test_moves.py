@@ -4,44 +4,51 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from patternsieve.core.data.transactions import Transactions
-from patternsieve.core.refinement import model as models
 from patternsieve.core.refinement.assignment import assign
 from patternsieve.core.refinement.columns import columns_of
-from patternsieve.core.refinement.moves import NOTHING, Plan, try_moves
-from patternsieve.core.refinement.window import new_window, read_change
+from patternsieve.core.refinement.moves import MOVE, Plan, try_moves
+from patternsieve.core.refinement.parts import part_rows, two_way
+from patternsieve.core.refinement.window import new_window
 from tests.refinement import naive
 from tests.refinement.cases import noisy_blocks
 
 
-def naive_length(data, model):
-    rows = np.arange(len(data))
-    return naive.length(data, [(np.isin(rows, p.rows()), p.items) for p in model.patterns.values()])
-
-
-@given(st.integers(0, 10**6), st.sampled_from([0, 10**6]))
-def test_each_gain_is_the_change_in_length_and_can_be_undone(seed, tallied_columns):
-    data, itemsets = noisy_blocks(seed)
-    rng, columns = np.random.default_rng(seed), columns_of(Transactions(data))
-    model, window, gain = assign(columns, itemsets).model, new_window(columns, 64), np.empty(1)
-    with pytest.MonkeyPatch.context() as patch:
-        patch.setattr(models, "TALLIED_COLUMNS", tallied_columns)
-        model._lay_out(0, 0)
-    length = start = naive_length(data, model)
-    undoing = []
+def make_random_moves(data, itemsets, rng):
+    """Whatever they gain, and checked against the model's dense form. Return the model."""
+    columns, n_items = columns_of(Transactions(data)), data.shape[1]
+    model, window = assign(columns, itemsets).model, new_window(columns, 64)
+    length, by_row = model.length(), two_way(part_rows(model)).rows
     for plan in rng.permutation(list(Plan)):
-        if len(model.patterns) < 2:
+        patterns = n_items + np.flatnonzero(model.patterns["size"])
+        if len(patterns) < 3:
             break
-        a, b = rng.choice(list(model.patterns), 2, replace=False).tolist()
-        if plan in (Plan.REFIT, Plan.SPLIT, Plan.DROP):
-            b = NOTHING
-        elif plan == Plan.JOIN:
-            b = ~int(rng.integers(data.shape[1]))
-        try_moves(columns, model.cover, window, np.array([[plan, a, b]]), gain)
-        if gain[0]:
-            undoing.append(model.apply(read_change(window, [a, b], model.next_number)))
-            length -= gain[0]
-            assert naive_length(data, model) == pytest.approx(length)
-            assert model.length() == pytest.approx(length)
-    for change in reversed(undoing):
-        model.apply(change)
-    assert (model.length(), naive_length(data, model)) == pytest.approx((start, start))
+        a, b, c = rng.choice(patterns, 3, replace=False)
+        b = -1 if plan <= Plan.SPLIT else rng.integers(n_items) if plan == Plan.JOIN else b
+        move = np.array([(plan, a, b, c if plan == Plan.DISSOLVE else -1, -np.inf, 0)], MOVE)
+        model.make_room()
+        try_moves(columns, model.cover, window, by_row, move, True)
+        length -= np.nan_to_num(move["gain"][0], neginf=0)
+
+        parts = part_rows(model).toarray().T
+        blocks = list(
+            zip(parts[n_items:][model.patterns["size"] > 0], model.itemsets(), strict=True)
+        )
+        assert (naive.length(data, blocks), model.length()) == pytest.approx((length, length))
+        np.testing.assert_array_equal(
+            parts[:n_items].T, data & ~naive.covered_by(data.shape, blocks)
+        )
+    return model
+
+
+@given(st.integers(0, 10**6))
+def test_each_gain_is_the_change_in_length(seed):
+    make_random_moves(*noisy_blocks(seed), np.random.default_rng(seed))
+
+
+@pytest.mark.parametrize("n_rows", [300, 6000])
+def test_so_it_is_where_many_patterns_share_an_item(n_rows):
+    rng = np.random.default_rng(0)
+    data = np.repeat(rng.random((n_rows, 60)) < np.geomspace(60, 10, 60) / n_rows * 3, 2, axis=1)
+    data[:, 0] = data.any(axis=1) & (rng.random(n_rows) < 0.9)
+    model = make_random_moves(data, [(0, item, item + 1) for item in range(2, 120, 2)], rng)
+    assert model.cover.items["tally"][0] >= 0

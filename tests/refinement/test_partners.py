@@ -5,27 +5,39 @@ from scipy.stats import entropy
 
 from patternsieve.core.kernels.crew import Crew
 from patternsieve.core.refinement import partners
-from patternsieve.core.refinement.partners import surprising_pairs
+from patternsieve.core.refinement.partners import Terms, best_pairs
+from patternsieve.core.refinement.parts import two_way
+from tests.refinement.naive import bits
 
 
 def pairs_of(data, evidence, threads=1):
+    n_rows, n_columns = data.shape
+    terms = Terms(2, evidence, 0.0, np.full(n_columns, n_rows), np.zeros(n_columns))
     with Crew(threads) as crew:
-        found = surprising_pairs(sparse.csc_array(data), evidence, np.random.default_rng(0), crew)
-    return list(map(tuple, found.tolist()))
+        found = best_pairs(two_way(sparse.csc_array(data)), np.arange(n_columns), terms, crew)
+    return {(a, b): (shared, gain) for a, b, shared, gain in found.tolist()}
 
 
 def test_counting_finds_the_best_partners_that_a_table_of_all_pairs_would():
     rng = np.random.default_rng(0)
     data = rng.random((500, 30)) < rng.uniform(0.05, 0.6, 30)
-    expected = set()
-    for column in range(30):
-        inside, rate = data[data[:, column]].mean(axis=0), data.mean(axis=0)
-        bits = data[:, column].sum() * entropy([inside, 1 - inside], [rate, 1 - rate], base=2)
-        bits[(inside <= rate) | (np.arange(30) == column)] = 0
-        best = np.argsort(-bits)[: partners.PARTNERS]
-        expected |= {tuple(sorted((column, other))) for other in best if bits[other] > 1}
-    assert len(expected) > 10
-    assert sorted(pairs_of(data, 1.0)) == sorted(expected)
+    shared, expected = data.T.astype(int) @ data, {}
+
+    def gain(a, b):
+        z = shared[a, b]
+        saved = sum(bits(shared[c, c], 500) - bits(shared[c, c] - z, 500 - z) for c in (a, b))
+        return saved - bits(z, 500)
+
+    for a in range(30):
+        inside, rate = shared[a] / shared[a, a], data.mean(axis=0)
+        surprise = shared[a, a] * entropy([inside, 1 - inside], [rate, 1 - rate], base=2)
+        gains = {
+            b: gain(a, b) for b in np.flatnonzero((inside > rate) & (surprise > 0.5)) if b != a
+        }
+        for b in sorted(gains, key=gains.get)[-partners.PARTNERS :]:
+            expected[min(a, b), max(a, b)] = pytest.approx((shared[a, b], gains[b]))
+    assert len(expected) > 30
+    assert pairs_of(data, 0.5) == expected
 
 
 @pytest.mark.parametrize("threads", [1, 3])
@@ -35,4 +47,5 @@ def test_sketches_find_the_twins_among_many_columns(monkeypatch, threads):
     data = rng.random((600, 6000)) < 0.05
     data[:, 100:110] = False
     data[:, -50:] = data[:, :50] ^ (rng.random((600, 50)) < 0.01)
-    assert sorted(pairs_of(data, 40.0, threads)) == [(twin, 5950 + twin) for twin in range(50)]
+    found = {pair: shared for pair, (shared, _) in pairs_of(data, 40.0, threads).items()}
+    assert found == {(a, 5950 + a): (data[:, a] & data[:, 5950 + a]).sum() for a in range(50)}

@@ -23,7 +23,6 @@ def test_the_search_recovers_each_kind_of_planted_data(kind):
 
 def test_refinement_alone_repairs_fragments_unions_and_noise(monkeypatch):
     monkeypatch.setattr("patternsieve.core.refinement.search.SMALL_DATA", 0)
-    monkeypatch.setattr("patternsieve.core.refinement.search.FEW_ROUNDS", np.inf)
     data, truth = planted(5000, 30, seed=1)
     rng = np.random.default_rng(0)
     start = [part for items in truth[:10] for part in (items[:3], items[2:])]

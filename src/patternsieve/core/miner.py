@@ -1,5 +1,6 @@
 """What all pattern set miners share: the score, the table of patterns, and `transform`."""
 
+from itertools import pairwise
 from typing import Any, Self
 
 import numpy as np
@@ -7,24 +8,13 @@ import pandas as pd
 from numpy.typing import NDArray
 from scipy import sparse
 
-from patternsieve.core.data.stacking import stack_columns
 from patternsieve.core.data.transactions import Transactions, as_transactions, is_nested_matrix
 from patternsieve.core.errors import InputError
 from patternsieve.core.estimator import Estimator
 from patternsieve.core.refinement.assignment import Assignment, assign, replay
 from patternsieve.core.refinement.columns import columns_of
 from patternsieve.core.refinement.model import Model
-
-_COLUMNS = {
-    "pattern": object,
-    "size": int,
-    "bits_saved": float,
-    "usage": int,
-    "support": int,
-    "share": float,
-    "lift": float,
-    "presence": object,
-}
+from patternsieve.core.refinement.parts import part_rows
 
 
 class PatternMiner(Estimator):
@@ -69,7 +59,7 @@ class PatternMiner(Estimator):
         table = _describe(assignment, data).sort_values(
             "bits_saved", ascending=False, kind="stable"
         )
-        self._itemsets, self._steps = assignment.itemsets, assignment.steps
+        self._itemsets, self._steps = assignment.itemsets, assignment.sweeps
         self._ranking = table.index.tolist()
         self.patterns_ = table.reset_index(drop=True)
         self.description_length_ = assignment.length()
@@ -84,9 +74,8 @@ class PatternMiner(Estimator):
         Items are matched by name, and those that `fit` never saw are ignored. The columns of an
         array, which have no names, are matched by position.
         """
-        assignment = self._assign(self.align(data))
-        rows = [assignment.pattern(index).rows() for index in self._ranking]
-        return stack_columns(rows, assignment.model.columns.n_rows).tocsr()
+        model = self._assign(self.align(data)).model
+        return part_rows(model, first=self.n_features_in_)[:, self._ranking].tocsr()
 
     def fit_transform(self, data: Any, y: Any = None) -> sparse.csr_array:
         return self.fit(data).transform(data)
@@ -112,7 +101,7 @@ class PatternMiner(Estimator):
         No patterns give 1, and a perfect reconstruction 0.
         """
         aligned, ones = self._align(data)
-        cells, zeros = self._assign(aligned).model.cover.total.tolist()
+        cells, zeros = self._assign(aligned).model.cover.totals[["cells", "zeros"]].item()
         missed = ones - (cells - zeros)
         return (missed + zeros) / max(ones, 1)
 
@@ -154,14 +143,27 @@ class PatternMiner(Estimator):
 
 
 def _describe(assignment: Assignment, data: Transactions) -> pd.DataFrame:
-    log_frequency = np.log(np.maximum(assignment.model.columns.frequency, 1) / len(data))
-    lines = []
-    for index, items in enumerate(assignment.itemsets):
-        saved, support, present = assignment.measure(index)
-        usage = assignment.pattern(index).usage
-        with np.errstate(over="ignore"):  # hundreds of rare items have a lift beyond any float
-            lift = support and np.exp(np.log(support / len(data)) - log_frequency[items].sum())
-        names = tuple(data.items[item] for item in items.tolist())
-        presence = tuple((present / max(usage, 1)).tolist())
-        lines.append((names, len(items), saved, usage, support, usage / len(data), lift, presence))
-    return pd.DataFrame(lines, columns=list(_COLUMNS)).astype(_COLUMNS)
+    saved, support, present = assignment.measure()
+    (starts, items), usage = assignment.flat, assignment.model.patterns["usage"]
+    log_frequencies = np.log(np.maximum(assignment.model.columns.frequency[items], 1) / len(data))
+    # A support of 0 has a lift of 0, and hundreds of rare items have one beyond any float.
+    with np.errstate(divide="ignore", over="ignore"):
+        lift = np.exp(np.log(support / len(data)) - np.add.reduceat(log_frequencies, starts[:-1]))
+
+    def by_pattern(values: list[Any]) -> pd.Series:
+        return pd.Series([tuple(values[a:b]) for a, b in pairwise(starts.tolist())], dtype=object)
+
+    return pd.DataFrame(
+        {
+            "pattern": by_pattern([data.items[item] for item in items.tolist()]),
+            "size": assignment.sizes,
+            "bits_saved": saved,
+            "usage": usage,
+            "support": support,
+            "share": usage / len(data),
+            "lift": lift,
+            "presence": by_pattern(
+                (present / np.maximum(usage, 1).repeat(assignment.sizes)).tolist()
+            ),
+        }
+    )

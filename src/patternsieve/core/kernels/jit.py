@@ -54,6 +54,8 @@ _COMMON: dict[str, Any] = {"error_model": "numpy", "no_cfunc_wrapper": True}
 lean_kernel = kernel(_nrt=False)
 lean_subroutine = subroutine(_nrt=False)
 inlined = subroutine(_nrt=False, forceinline=True)
+# For a function with one caller: it is never compiled alone, so nor are its callees once more.
+pasted = subroutine(inline="always")
 
 
 @contextmanager

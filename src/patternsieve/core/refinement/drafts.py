@@ -8,142 +8,188 @@ from patternsieve.core.kernels.bits import ONE, lowest_bit, popcount
 from patternsieve.core.kernels.jit import inlined, lean_subroutine
 from patternsieve.core.kernels.lanes import add_where, positive_rows, zero_lanes
 from patternsieve.core.refinement.columns import Columns
-from patternsieve.core.refinement.lengths import entropy, surprise
-from patternsieve.core.refinement.model import Cover
+from patternsieve.core.refinement.lengths import entropy, pattern_length, surprise
+from patternsieve.core.refinement.model import DRAFTS, Cover
+from patternsieve.core.refinement.parts import Lists
 from patternsieve.core.refinement.window import (
-    ALL_ROWS,
-    DRAFTS,
-    NO_ROWS,
     Window,
     add_slot,
-    count_both,
+    cover_more,
     load,
-    recount,
-    size_of,
+    mask,
     uncovered_length,
-    usage_of,
-    window_length,
 )
 
 SAMPLED_ROWS = 32
-LEAST_PRESENCE = 0.45
+# A recruit is an uncovered one in this share of the sample, and a one in this share of the cells
+# that it would cover.
+LEAST_HITS, LEAST_PRESENCE = 0.15, 0.45
 # About this many unrelated items may pass a sample by chance, however wide the data is.
 CHANCE_RECRUITS = 64
 
 
 @lean_subroutine
-def weigh(window: Window, draft: int, least_error: float) -> float:
-    """Set the bits that covering each cell saves; return the bits that a row pays to use it."""
+def weigh(window: Window, draft: int, usage: int, least_error: float) -> float:
+    """Set the bits that covering each cell saves; return the bits that a row pays for the use."""
     state = window.state[0]
     # Both rates are smoothed. With no cell covered, the error rate is 5%.
     error = max((state.zeros + 0.5) / (state.cells + 10), least_error)
-    for slot in range(state.n_slots):
-        if window.members[draft, slot]:
-            counts = window.slots[slot]
-            ones = counts.frequency - counts.cells + counts.zeros
-            rate = (ones + 0.5) / (state.n_rows - counts.cells + 1)
-            window.weights[slot, 0] = math.log2(error / (1 - rate))
-            window.weights[slot, 1] = math.log2((1 - error) / rate)
-    usage = usage_of(window, draft)
+    for slot in window.slots[: state.n_slots]:
+        if draft < 0 or slot.drafts >> draft & 1:
+            rate = (slot.frequency - slot.cells + slot.zeros + 0.5) / (
+                state.n_rows - slot.cells + 1
+            )
+            slot.zero_weight = math.log2(error / (1 - rate))
+            slot.one_weight = math.log2((1 - error) / rate)
     return math.log2((state.n_rows - usage + 0.5) / (usage + 0.5))
+
+
+@lean_subroutine
+def mark_needed(window: Window, draft: int, price: float, least_spared: int) -> None:
+    """Mark the draft's items, but for light ones whose weights together are below the price."""
+    slots, size = window.slots[: window.state[0].n_slots], 0
+    for slot in slots:
+        slot.is_needed = draft < 0 or slot.drafts >> draft & 1
+        size += slot.is_needed
+        price -= slot.is_needed * max(slot.zero_weight, 0)
+    for spared in range(size - 1):
+        lightest, least = 0, (np.inf, 0)
+        for index in range(len(slots)):
+            weight = slots[index].one_weight, -slots[index].frequency
+            if slots[index].is_needed and weight < least:
+                lightest, least = index, weight
+        price -= max(least[0], 0)
+        if spared >= least_spared and price < 0.01:  # a margin for rounding
+            return
+        slots[lightest].is_needed = False
 
 
 @lean_subroutine
 def choose_rows(window: Window, draft: int, price: float) -> bool:
     """Take the rows that save more than the price, hold two items, and have one still uncovered.
 
-    Return whether the rows changed.
+    Only needed items count as uncovered here. Return whether the rows changed and need a recount.
     """
-    size = 0
-    for candidate in range(window.state[0].n_slots):
-        window.chosen[size] = candidate
-        size += window.members[draft, candidate]
+    n_words, rows, size = window.state[0].n_words, window.rows, 0
     second, third = (draft + 1) % DRAFTS, (draft + 2) % DRAFTS
+    by_second, by_third, one, two, useful = rows[second], rows[third], rows[-3], rows[-2], rows[-1]
+    for place in range(n_words):
+        one[place] = two[place] = useful[place] = 0
+    for index in range(window.state[0].n_slots):
+        drafts, ones, others = window.slots[index].drafts, window.ones[index], window.others[index]
+        if drafts >> draft & 1:
+            window.met[size] = index
+            size += 1
+            in_second, in_third = mask(drafts, second), mask(drafts, third)
+            for place in range(n_words if window.slots[index].is_needed else 0):
+                covered = others[place] | by_second[place] & in_second | by_third[place] & in_third
+                useful[place] |= ones[place] & ~covered
+            for place in range(n_words):
+                two[place] |= one[place] & ones[place]
+                one[place] |= ones[place]
+
     changed = False
-    for place in range(window.state[0].n_words):
-        one = two = useful = NO_ROWS
-        for member in range(size):
-            slot = np.uint32(window.chosen[member])
-            ones = window.ones[slot, place]
-            two |= one & ones
-            one |= ones
-        rows = NO_ROWS
-        if two:
-            saved = add_where(zero_lanes(), ALL_ROWS, np.float32(-price))
+    for place in range(n_words):
+        chosen = two[place] & useful[place]
+        if chosen:
+            saved = add_where(zero_lanes(), chosen, np.float32(-price))
             for member in range(size):
-                slot = np.uint32(window.chosen[member])
-                covered = window.others[slot, place]
-                covered |= window.rows[second, place] if window.members[second, slot] else NO_ROWS
-                covered |= window.rows[third, place] if window.members[third, slot] else NO_ROWS
-                ones = window.ones[slot, place]
-                useful |= ones & ~covered
-                saved = add_where(saved, ~ones & ~covered, window.weights[slot, 0])
-                saved = add_where(saved, ones & ~covered, window.weights[slot, 1])
-            rows = positive_rows(saved) & two & useful
-        changed |= rows != window.rows[draft, place]
-        window.rows[draft, place] = rows
-    if changed:
-        for member in range(size):
-            recount(window, np.int64(window.chosen[member]))
+                at = np.uint32(window.met[member])
+                slot, held, covered = (
+                    window.slots[at],
+                    window.ones[at, place],
+                    window.others[at, place],
+                )
+                covered |= by_second[place] & mask(slot.drafts, second)
+                covered |= by_third[place] & mask(slot.drafts, third)
+                saved = add_where(saved, ~held & ~covered, np.float32(slot.zero_weight))
+                saved = add_where(saved, held & ~covered, np.float32(slot.one_weight))
+            chosen &= positive_rows(saved)
+        changed |= chosen != rows[draft, place]
+        rows[draft, place] = chosen
     return changed
 
 
 @inlined
-def is_enriched(window: Window, draft: int, slot: int, usage: int) -> bool:
-    """Whether the item is more frequent in the draft's rows than outside them."""
-    present = count_both(window, window.rows[draft], window.ones[slot])
-    return present * window.state[0].n_rows > window.slots[slot].frequency * usage
+def share(window: Window, draft: int, index: int) -> tuple[int, int, int]:
+    """In the draft's rows: the slot's ones, its cells that nothing else covers, and their zeros."""
+    second, third, drafts = (draft + 1) % DRAFTS, (draft + 2) % DRAFTS, window.slots[index].drafts
+    in_second, in_third = mask(drafts, second), mask(drafts, third)
+    rows, by_second, by_third = window.rows[draft], window.rows[second], window.rows[third]
+    ones, others = window.ones[index], window.others[index]
+    present = cells = zeros = 0
+    for place in range(window.state[0].n_words):
+        covered = others[place] | by_second[place] & in_second | by_third[place] & in_third
+        present += popcount(rows[place] & ones[place])
+        cells += popcount(rows[place] & ~covered)
+        zeros += popcount(rows[place] & ~covered & ~ones[place])
+    return present, cells, zeros
 
 
 @inlined
-def toggle(window: Window, draft: int, slot: int) -> None:
-    window.members[draft, slot] = not window.members[draft, slot]
-    recount(window, slot)
+def is_enriched(window: Window, draft: int, index: int, present: int) -> bool:
+    """Whether the slot's item is more frequent in the draft's rows than outside them."""
+    expected = window.slots[index].frequency * window.drafts[draft].usage
+    return present * window.state[0].n_rows > expected
+
+
+@inlined
+def toggle(window: Window, draft: int, index: int, cells: int, zeros: int) -> None:
+    """Let the slot's item join the draft or leave it, with its `share` of cells."""
+    slot = window.slots[index]
+    sign = -1 if slot.drafts >> draft & 1 else 1
+    slot.drafts ^= 1 << draft
+    window.drafts[draft].size += sign
+    cover_more(window.state[0], slot, sign * cells, sign * zeros)
 
 
 @lean_subroutine
 def choose_items(window: Window, draft: int) -> bool:
     """Keep each item that pays for its place. Return whether the items changed."""
-    state, usage = window.state[0], usage_of(window, draft)
-    changed = False
-    for slot in range(state.n_slots):
-        was_member = window.members[draft, slot]
-        if is_enriched(window, draft, slot, usage):
-            saved = uncovered_length(window, slot) + entropy(state.zeros, state.cells)
-            toggle(window, draft, slot)
-            saved -= uncovered_length(window, slot) + entropy(state.zeros, state.cells)
-            if saved <= math.log2(state.n_items) * (-1 if was_member else 1):
-                toggle(window, draft, slot)
-        elif was_member:
-            toggle(window, draft, slot)
-        changed |= window.members[draft, slot] != was_member
-    if size_of(window, draft) < 2:
-        discard(window, draft, np.bool_(False))
+    state, changed = window.state[0], False
+    naming, covered_bits = math.log2(state.n_items), entropy(state.zeros, state.cells)
+    for index in range(state.n_slots):
+        slot = window.slots[index]
+        present, cells, zeros = share(window, draft, index)
+        sign = -1 if slot.drafts >> draft & 1 else 1  # whether it would leave or join
+        toggles = sign < 0
+        if is_enriched(window, draft, index, present):
+            after = uncovered_length(state, slot, sign * cells, sign * zeros) + sign * naming
+            after += entropy(state.zeros + sign * zeros, state.cells + sign * cells)
+            toggles = after < slot.bits + covered_bits
+        if toggles:
+            toggle(window, draft, index, cells, zeros)
+            covered_bits, changed = entropy(state.zeros, state.cells), True
     return changed
 
 
 @lean_subroutine
-def discard(window: Window, draft: int, only_if_shorter: bool) -> float:
-    """Empty the draft, or only if that shortens the description. Return the bits that it saved."""
-    before, size = window_length(window), 0
-    for slot in range(window.state[0].n_slots):
-        if window.members[draft, slot]:
-            window.chosen[size] = slot
-            size += 1
-            toggle(window, draft, slot)
-    saved = window_length(window) - before
-    if only_if_shorter and saved > 0:
-        for member in range(size):
-            toggle(window, draft, np.int64(window.chosen[member]))
-    return saved
+def bits_saved(window: Window, draft: int) -> float:
+    """What the description would grow by without the draft."""
+    state, own = window.state[0], window.drafts[draft]
+    saved = -pattern_length(own.size, own.usage, state.n_rows, state.n_items)
+    all_cells, all_zeros = state.cells, state.zeros
+    for index in range(state.n_slots):
+        slot = window.slots[index]
+        if slot.drafts >> draft & 1:
+            _, cells, zeros = share(window, draft, index)
+            saved += uncovered_length(state, slot, -cells, -zeros) - slot.bits
+            all_cells, all_zeros = all_cells - cells, all_zeros - zeros
+    return saved + entropy(all_zeros, all_cells) - entropy(state.zeros, state.cells)
 
 
 @lean_subroutine
-def recruit(
-    columns: Columns, cover: Cover, window: Window, draft: int, first: int, second: int
-) -> None:
-    """Load the items that a sample of the draft's rows suggests, so that no move scans them all."""
-    state, usage = window.state[0], usage_of(window, draft)
+def discard(window: Window, draft: int) -> None:
+    for index in range(window.state[0].n_slots):
+        if window.slots[index].drafts >> draft & 1:
+            _, cells, zeros = share(window, draft, index)
+            toggle(window, draft, index, cells, zeros)
+
+
+@lean_subroutine
+def recruit(columns: Columns, cover: Cover, window: Window, by_row: Lists, draft: int) -> None:
+    """Load the items that are often uncovered in a sample of the draft's rows."""
+    state, usage = window.state[0], window.drafts[draft].usage
     sample = min(usage, SAMPLED_ROWS)
     # Evenly spaced rows: one is taken whenever passed / usage reaches taken / sample.
     passed = taken = n_met = np.int64(0)
@@ -156,43 +202,28 @@ def recruit(
             if passed * sample >= taken * usage:
                 taken += 1
                 row = 64 * window.words[place] + lowest_bit(rows)
-                for cell in range(columns.row_starts[row], columns.row_starts[row + 1]):
-                    item = np.uint32(columns.row_items[np.uint32(cell)])
-                    window.met[np.uint32(n_met)] = item
-                    n_met += window.seen[item] == 0
-                    window.seen[item] += 1
+                for part in by_row.values[by_row.starts[row] : by_row.starts[row + 1]]:
+                    if part >= state.n_items:
+                        break
+                    window.met[np.uint32(n_met)] = part
+                    n_met += window.seen[np.uint32(part)] == 0
+                    window.seen[np.uint32(part)] += 1
             passed += 1
             rows &= rows - ONE
 
     evidence = math.log2(state.n_items / CHANCE_RECRUITS)
     for item in window.met[:n_met]:
-        hits = np.int64(window.seen[item])
-        window.seen[item] = 0
-        rate = columns.frequency[item] / state.n_rows
-        if (
-            hits > max(LEAST_PRESENCE, rate) * taken
-            and window.slot_of[item] < 0
-            and state.n_slots < len(window.slots)
-            and surprise(hits, taken, rate) > evidence
-        ):
-            slot = add_slot(columns, cover, window, np.int64(item))
-            load(columns, cover, window, slot, first, second)
-            if not _might_pay(window, draft, slot):
+        hits, window.seen[item] = np.int64(window.seen[item]), 0
+        if hits <= LEAST_HITS * taken or window.slot_of[item] >= 0:
+            continue
+        ones_left = columns.frequency[item] - cover.items[item].cells + cover.items[item].zeros
+        rate = max(ones_left, 1) / state.n_rows
+        if state.n_slots < len(window.slots) and surprise(hits, taken, rate) > max(evidence, 0):
+            index = add_slot(columns, cover, window, np.int64(item))
+            load(columns, cover, window, index)
+            # Would covering it save enough, were covered zeros cheap?
+            slot, (_, cells, zeros) = window.slots[index], share(window, draft, index)
+            saved = slot.bits - uncovered_length(state, slot, cells, zeros) - entropy(zeros, cells)
+            if cells - zeros <= LEAST_PRESENCE * cells or saved <= math.log2(state.n_items):
                 window.slot_of[item] = -1
                 state.n_slots -= 1
-
-
-@inlined
-def _might_pay(window: Window, draft: int, slot: int) -> bool:
-    """Whether covering the item in the draft's rows saves enough, were covered zeros cheap."""
-    cells = ones = np.int64(0)
-    for place in range(window.state[0].n_words):
-        uncovered = window.rows[draft, place] & ~window.others[slot, place]
-        cells += popcount(uncovered)
-        ones += popcount(uncovered & window.ones[slot, place])
-    if ones <= LEAST_PRESENCE * cells:
-        return False
-    state, counts = window.state[0], window.slots[slot]
-    ones_left = counts.frequency - counts.cells + counts.zeros
-    after = entropy(ones_left - ones, state.n_rows - counts.cells - cells)
-    return counts.opening_bits - after - entropy(ones, cells) > math.log2(state.n_items)

@@ -1,171 +1,135 @@
 """A set of patterns with the rows that use each, and the counts that give its length."""
 
-from typing import NamedTuple
+from collections.abc import Callable, Iterator
+from typing import Any, NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
 from patternsieve.core.kernels.bits import Words
-from patternsieve.core.kernels.jit import lean_kernel
 from patternsieve.core.refinement.columns import Columns, Counts, Positions
-from patternsieve.core.refinement.lengths import pattern_length, total_entropy
+from patternsieve.core.refinement.lengths import total_entropy
 
-# An item gets a tally once its patterns' rows fill this many whole columns.
-TALLIED_COLUMNS = 6
+Records = NDArray[np.void]
+Record = Any  # one of them, whose fields kernels read as attributes
+
+DRAFTS = 3  # the most patterns that one change stores
+_WORDS_PER_CALL = 2**19
 
 
-class Pattern(NamedTuple):
-    """Its items, and the rows that use it, stored as a column is."""
+def record(integers: str, floats: str = "") -> np.dtype:
+    fields = [(name, "i8") for name in integers.split()] + [(name, "f8") for name in floats.split()]
+    return np.dtype(fields)
 
-    items: Positions
-    words: Positions
-    bits: Words
 
-    @property
-    def usage(self) -> int:
-        return int(np.bitwise_count(self.bits).sum())
-
-    def rows(self) -> Positions:
-        order = np.argsort(self.words, kind="stable")
-        as_bytes = self.bits[order].astype("<u8", copy=False).view(np.uint8)
-        places = np.flatnonzero(np.unpackbits(as_bytes, bitorder="little").view(bool))
-        return (64 * self.words[order][places >> 6] + (places & 63)).astype(np.int32)
+# How much of each array is taken; then all covered cells, and the zeros among them.
+_TOTALS = record("n_patterns n_members n_words n_tallies cells zeros")
+# Its spans of `members`, and of `words` and `bits`. A pattern that was dropped has no member.
+_PATTERN = record("first_member size first_word n_words usage")
+# One item of one pattern. The owner is -1 once the pattern has changed its items.
+_MEMBER = record("item owner next")
+# Its covered cells and the zeros among them, its chain of members, and its tally or -1.
+_ITEM = record("cells zeros first_member tally digits")
 
 
 class Cover(NamedTuple):
-    """The model, flat for kernels. A member is one item of one pattern.
+    """The model, flat for kernels. A pattern's rows are stored as a column's are.
 
-    Which of an item's cells are covered follows from its members, which are chained from
-    `first_member` through `next_member` to -1. Only an item of many patterns, whose chain is slow
-    to walk, also has a tally: for each cell, the number of patterns that cover it, in binary.
+    Which of an item's cells are covered follows from its members, which are chained through `next`
+    to -1. Only an item of many patterns, whose chain is slow to walk, also has a tally: for each
+    cell, the number of patterns that cover it, in binary.
     """
 
-    member_spans: Counts  # by pattern: start and end in `items`, `owners` and `next_member`
-    row_spans: Counts  # by pattern: start and end in `words` and `bits`; empty once removed
-    items: Positions
-    owners: Positions
-    next_member: Positions
-    first_member: Positions  # by item
+    totals: Records  # one
+    patterns: Records
+    members: Records
+    items: Records
     words: Positions
     bits: Words
-    tally_of: Positions  # by item, or -1
     tallies: Words  # digits × tallies × words
-    digits: Counts  # by tally: how many are in use
-    covered: Counts  # by item: its covered cells, and the zeros among them
-    total: Counts  # the same two, over all items
-
-
-class Change(NamedTuple):
-    """Some patterns go, others come, and these items are left with these counts."""
-
-    removed: list[int]
-    added: dict[int, Pattern]
-    items: Counts
-    covered: Counts
 
 
 class Model:
-    """Patterns by number. A pattern that changes gets a new number."""
+    """A cover that grows as kernels fill it. It starts with `n_patterns` empty patterns."""
 
-    def __init__(self, columns: Columns) -> None:
+    def __init__(self, columns: Columns, n_patterns: int = 0) -> None:
         self.columns = columns
-        self.patterns: dict[int, Pattern] = {}
-        self.longest = 0
-        self.next_number = 0
-        self._covered = np.zeros((len(columns.frequency), 2), np.int64)
-        self._total = np.zeros(2, np.int64)
-        self._lay_out(0, 0)
+        totals, items = np.zeros(1, _TOTALS), np.zeros(len(columns.frequency), _ITEM)
+        totals["n_patterns"], items["first_member"], items["tally"] = n_patterns, -1, -1
+        self.cover = Cover(
+            totals=totals,
+            patterns=np.zeros(n_patterns, _PATTERN),
+            members=np.zeros(0, _MEMBER),
+            items=items,
+            words=np.zeros(0, np.int32),
+            bits=np.zeros(0, np.uint64),
+            tallies=np.zeros((0, 0, columns.n_words), np.uint64),
+        )
 
-    def apply(self, change: Change) -> Change:
-        """Make the change, and return the one that undoes it."""
-        removed = {number: self.patterns.pop(number) for number in change.removed}
-        for number in removed:
-            _register(self.cover, number, False)
-            self.cover.row_spans[number] = 0
-        for number, pattern in change.added.items():
-            self.next_number = max(self.next_number, number + 1)
-            self.longest = max(self.longest, len(pattern.items))
-            if (
-                number >= len(self.cover.row_spans)
-                or self._n_members + len(pattern.items) > len(self.cover.items)
-                or self._n_words + len(pattern.words) > len(self.cover.words)
-            ):
-                self._lay_out(len(pattern.items), len(pattern.words))
-            self._append(number, pattern)
-        before = self._covered[change.items]
-        self._covered[change.items] = change.covered
-        self._total += (change.covered - before).sum(axis=0)
-        return Change(list(change.added), removed, change.items, before)
+    @property
+    def patterns(self) -> Records:
+        """By number, dropped ones included."""
+        return self.cover.patterns[: self.cover.totals["n_patterns"][0]]
+
+    def members(self) -> tuple[Counts, Counts]:
+        """Each member's pattern and item, in that order."""
+        members = self.cover.members[: self.cover.totals["n_members"][0]]
+        owners, items = members["owner"], members["item"]
+        keys = np.sort((owners << 32 | items)[owners >= 0])
+        return keys >> 32, keys & (2**32 - 1)
+
+    def itemsets(self) -> list[Positions]:
+        sizes = self.patterns["size"]
+        return np.split(self.members()[1].astype(np.int32), np.cumsum(sizes[sizes > 0]))[:-1]
 
     def ones_left(self) -> Counts:
         """Each item's uncovered ones."""
-        return self.columns.frequency - self._covered[:, 0] + self._covered[:, 1]
+        return self.columns.frequency - self.cover.items["cells"] + self.cover.items["zeros"]
 
     def length(self) -> float:
-        n_rows, n_items = self.columns.n_rows, len(self._covered)
-        patterns = sum(
-            pattern_length(len(pattern.items), pattern.usage, n_rows, n_items)
-            for pattern in self.patterns.values()
+        n_rows, items, totals = self.columns.n_rows, self.cover.items, self.cover.totals
+        used = self.patterns[self.patterns["size"] > 0]
+        ones = np.concatenate([used["usage"], totals["zeros"], self.ones_left()])
+        cells = np.concatenate(
+            [np.full(len(used), n_rows), totals["cells"], n_rows - items["cells"]]
         )
-        covered = total_entropy(self._total[1:], self._total[:1])
-        return patterns + covered + total_entropy(self.ones_left(), n_rows - self._covered[:, 0])
+        naming = used["size"].sum() * np.log2(len(items)) + len(used) * np.log2(n_rows)
+        return float(naming) + total_entropy(ones, cells)
 
-    def _lay_out(self, more_members: int, more_words: int) -> None:
-        """Move the live patterns to new arrays, with as much room again."""
-        live, n_items, n_words = self.patterns, len(self._covered), self.columns.n_words
-        members = 2 * sum(len(pattern.items) for pattern in live.values()) + more_members + 512
-        words = 2 * sum(len(pattern.words) for pattern in live.values()) + more_words + 2**18
-        walks = np.zeros(n_items, np.int64)
-        for pattern in live.values():
-            walks[pattern.items] += len(pattern.words)
-        tallied = np.flatnonzero(walks > TALLIED_COLUMNS * n_words)
-        self.cover = Cover(
-            member_spans=np.zeros((self.next_number + members, 2), np.int64),
-            row_spans=np.zeros((self.next_number + members, 2), np.int64),
-            items=np.empty(members, np.int32),
-            owners=np.empty(members, np.int32),
-            next_member=np.empty(members, np.int32),
-            first_member=np.full(n_items, -1, np.int32),
-            words=np.empty(words, np.int32),
-            bits=np.empty(words, np.uint64),
-            tally_of=np.full(n_items, -1, np.int32),
-            tallies=np.zeros((members.bit_length(), len(tallied), n_words), np.uint64),
-            digits=np.zeros(len(tallied), np.int64),
-            covered=self._covered,
-            total=self._total,
+    def work_through(self, count: int, kernel: Callable[[int, int], int]) -> Iterator[int]:
+        """Do `count` jobs in short calls, and yield how many each did.
+
+        `kernel(first, last)` returns where it stopped, which is early if the cover is full.
+        """
+        first, step = 0, max(_WORDS_PER_CALL // (self.columns.n_words + 1024), 4)
+        while first < count:
+            self.make_room()
+            stop = kernel(first, min(first + step, count))
+            yield stop - first
+            first = stop
+
+    def make_room(self) -> None:
+        cover, n_words = self.cover, self.columns.n_words
+        n_patterns, n_members, n_stored, n_tallies, *_ = cover.totals.item()
+        patterns = _grown(cover.patterns, n_patterns + DRAFTS)
+        tallies, digits = cover.tallies, len(patterns).bit_length() + 1
+        if n_tallies == tallies.shape[1] or digits > len(tallies):
+            # Digits that no count reaches are never touched, and so take no memory.
+            tallies = np.zeros((digits, 2 * n_tallies + 2**15 // n_words + 4, n_words), np.uint64)
+            in_use = np.s_[: cover.items["digits"].max(initial=0), :n_tallies]
+            tallies[in_use] = cover.tallies[in_use]
+        self.cover = cover._replace(
+            patterns=patterns,
+            members=_grown(cover.members, n_members + DRAFTS * len(cover.items)),
+            words=_grown(cover.words, n_stored + DRAFTS * n_words),
+            bits=_grown(cover.bits, n_stored + DRAFTS * n_words),
+            tallies=tallies,
         )
-        self.cover.tally_of[tallied] = np.arange(len(tallied))
-        self._n_members = self._n_words = 0
-        for number, pattern in list(live.items()):
-            self._append(number, pattern)
-
-    def _append(self, number: int, pattern: Pattern) -> None:
-        cover = self.cover
-        members = slice(self._n_members, self._n_members + len(pattern.items))
-        rows = slice(self._n_words, self._n_words + len(pattern.words))
-        self._n_members, self._n_words = members.stop, rows.stop
-        cover.member_spans[number] = members.start, members.stop
-        cover.row_spans[number] = rows.start, rows.stop
-        cover.items[members], cover.words[rows], cover.bits[rows] = pattern
-        _register(cover, number, True)
-        self.patterns[number] = Pattern(cover.items[members], cover.words[rows], cover.bits[rows])
 
 
-@lean_kernel
-def _register(cover: Cover, number: int, is_added: bool) -> None:
-    """Enter a stored pattern in its items' chains and tallies, or take it out of the tallies."""
-    for member in range(cover.member_spans[number, 0], cover.member_spans[number, 1]):
-        item = cover.items[member]
-        if is_added:
-            cover.owners[member], cover.next_member[member] = number, cover.first_member[item]
-            cover.first_member[item] = member
-        tally = cover.tally_of[item]
-        if tally < 0:
-            continue
-        for at in range(cover.row_spans[number, 0], cover.row_spans[number, 1]):
-            word, carry, digit = cover.words[at], cover.bits[at], 0
-            while carry:
-                before = cover.tallies[digit, tally, word]
-                cover.tallies[digit, tally, word] = before ^ carry
-                carry &= before if is_added else ~before
-                digit += 1
-            cover.digits[tally] = max(cover.digits[tally], digit)
+def _grown(array: np.ndarray, needed: int) -> np.ndarray:
+    if needed <= len(array):
+        return array
+    larger = np.zeros(2 * needed + 4096, array.dtype)
+    larger[: len(array)] = array
+    return larger

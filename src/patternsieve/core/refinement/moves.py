@@ -1,31 +1,41 @@
-"""Moves: one or two parts of the model give way to at most three drafts, which are then refitted.
+"""Moves: up to three parts of the model give way to at most three drafts, which are then refitted.
 
-A part is a pattern's number, or ~item for an item's uncovered ones. The parts A and B split both
-the items and the rows into three regions, and a plan says which regions each draft starts from.
+The parts A and B split both the items and the rows into three regions, and a plan says which
+regions each draft starts from.
 """
 
 from enum import IntEnum
 
 import numpy as np
-from numpy.typing import NDArray
 
-from patternsieve.core.kernels.jit import lean_kernel, lean_subroutine
-from patternsieve.core.refinement.columns import Columns, Counts
-from patternsieve.core.refinement.drafts import choose_items, choose_rows, discard, recruit, weigh
-from patternsieve.core.refinement.model import Cover
+from patternsieve.core.kernels.jit import lean_kernel, pasted
+from patternsieve.core.refinement.columns import Columns
+from patternsieve.core.refinement.commit import commit, has_room
+from patternsieve.core.refinement.drafts import (
+    bits_saved,
+    choose_items,
+    choose_rows,
+    discard,
+    mark_needed,
+    recruit,
+    weigh,
+)
+from patternsieve.core.refinement.model import DRAFTS, Cover, Record, Records, record
+from patternsieve.core.refinement.parts import Lists
 from patternsieve.core.refinement.window import (
-    DRAFTS,
-    NO_ROWS,
+    EVERY_DRAFT,
     Window,
-    open_window,
+    load,
+    mask,
+    open_rows,
+    open_slots,
     recount,
-    size_of,
-    usage_of,
     window_length,
 )
 
-NOTHING = np.iinfo(np.int32).min  # part B of a move on one pattern
-REFITS, RECRUITS = 3, 2  # passes over the drafts, and those that look for more items
+MOVE = record("plan a b c", "least_gain gain")  # an absent part is -1
+ROUNDING = 0.01  # bits: a move that changes fewer has changed nothing
+REFITS = 2  # passes over the drafts' rows and items; a last one chooses rows alone
 
 ONLY_A, ONLY_B, BOTH = 1, 2, 4
 A, B, EITHER = ONLY_A | BOTH, ONLY_B | BOTH, ONLY_A | ONLY_B | BOTH
@@ -38,98 +48,135 @@ class Plan(IntEnum):
     UNION = 3
     DIFFERENCE = 4
     FACTOR = 5
-    DROP = 6
+    DISSOLVE = 6  # a third pattern, C, whose rows go to both A and B
 
 
-_DRAFTS_BY_PLAN = {  # each draft's (items, rows)
-    Plan.REFIT: [(A, A)],
-    Plan.SPLIT: [(A, BOTH), (ONLY_A, ONLY_A)],
+_NONE = (0, 0)
+_DRAFTS_BY_PLAN = {  # each draft's (items, rows): a new one, A's successor, and B's
+    Plan.REFIT: [_NONE, (A, A), _NONE],
+    Plan.SPLIT: [_NONE, (A, BOTH), (ONLY_A, ONLY_A)],
     Plan.JOIN: [(EITHER, BOTH), (A, ONLY_A), (B, ONLY_B)],
-    Plan.UNION: [(EITHER, EITHER)],
-    Plan.DIFFERENCE: [(A, EITHER), (ONLY_B, B)],
+    Plan.UNION: [(EITHER, EITHER), _NONE, _NONE],
+    Plan.DIFFERENCE: [_NONE, (A, EITHER), (ONLY_B, B)],
     Plan.FACTOR: [(BOTH, EITHER), (ONLY_A, A), (ONLY_B, B)],
-    Plan.DROP: [],
+    Plan.DISSOLVE: [_NONE, (A, A), (B, B)],
 }
-_REGIONS = np.array([(_DRAFTS_BY_PLAN[plan] + [(0, 0)] * DRAFTS)[:DRAFTS] for plan in Plan])
+_REGIONS = np.array([_DRAFTS_BY_PLAN[plan] for plan in Plan])
 
 
 @lean_kernel
 def try_moves(
-    columns: Columns, cover: Cover, window: Window, moves: Counts, gains: NDArray[np.float64]
-) -> None:
-    """The bits that each (plan, A, B) would save. The last one's drafts stay in the window."""
-    for move in range(len(moves)):
-        plan, a, b = moves[move, 0], moves[move, 1], moves[move, 2]
-        n_items = 0
-        for part in (a, b):
-            if part >= 0:
-                for member in range(cover.member_spans[part, 0], cover.member_spans[part, 1]):
-                    window.met[n_items] = cover.items[member]
-                    n_items += 1
-            elif part != NOTHING:
-                window.met[n_items] = ~part
-                n_items += 1
-        open_window(columns, cover, window, window.met[:n_items], a, b)
-        before = window_length(window)
-        gains[move] = 0
-        if not _start_drafts(window, plan, a, b):
+    columns: Columns, cover: Cover, window: Window, by_row: Lists, moves: Records, makes: bool
+) -> int:
+    """Fill in each move's gain and, if told to, make those that gain. Return how far it got."""
+    for count in range(len(moves)):
+        if makes and not has_room(cover):
+            return count
+        move = moves[count]
+        move.gain = -np.inf
+        if not _open(columns, cover, window, move):
             continue
-
-        for refit in range(REFITS + 1):
-            changed = False
-            for draft in range(DRAFTS):
-                if size_of(window, draft):
-                    choose_rows(window, draft, weigh(window, draft, 0.0))
-                    if draft == 0 and refit < RECRUITS:
-                        recruit(columns, cover, window, draft, a, b)
-                    changed |= refit < REFITS and choose_items(window, draft)
-            if not changed:
-                break
-        for draft in range(DRAFTS - 1, -1, -1):
-            if size_of(window, draft):
-                discard(window, draft, np.bool_(True))
-        gains[move] = before - window_length(window)
+        before = window_length(window)
+        if not _start_drafts(window, move.plan):
+            continue
+        _refit(columns, cover, window, by_row)
+        gain = before - window_length(window)
+        move.gain = gain if abs(gain) > ROUNDING else -np.inf
+        if makes and move.gain > move.least_gain:
+            commit(cover, window)
+    return len(moves)
 
 
-@lean_subroutine
-def _start_drafts(window: Window, plan: int, a: int, b: int) -> bool:
+@pasted
+def _open(columns: Columns, cover: Cover, window: Window, move: Record) -> bool:
+    """Open the window on the move's parts, unless one is gone or they have outgrown it."""
+    n_items, n_single, n_slots, usage = len(cover.items), 0, 0, 0
+    for index, part in enumerate((move.c, move.a, move.b)):
+        window.drafts[index].number = part - n_items
+        if part >= n_items:
+            pattern = cover.patterns[part - n_items]
+            if not pattern.size:
+                return False
+            n_slots, usage = n_slots + pattern.size, usage + pattern.usage
+        elif part >= 0:
+            window.met[n_single] = part
+            n_single += 1
+    if min(n_slots + n_single, n_items) > len(window.slots):
+        return False
+    open_slots(columns, cover, window, window.met[:n_single])
+    price = weigh(window, np.int64(EVERY_DRAFT), min(usage, columns.n_rows), 0.0)
+    mark_needed(window, np.int64(EVERY_DRAFT), price if usage else 0.0, np.int64(1))
+    open_rows(columns, cover, window)
+    load(columns, cover, window, np.int64(0))
+    return True
+
+
+@pasted
+def _start_drafts(window: Window, plan: int) -> bool:
     """Replace the parts by the plan's drafts. Return False if there is nothing to split or join."""
-    state, rows, members = window.state[0], window.rows, window.members
-    if plan == Plan.SPLIT:
-        most = 1
-        for slot in range(state.n_slots):
-            zeros = window.slots[slot].zeros - window.slots[slot].other_zeros
-            if zeros > most:
-                b, most = ~window.slots[slot].item, zeros
-        if b == NOTHING:
-            return False
-    for draft in range(2):
-        part = b if draft else a
-        if NOTHING < part < 0:
-            slot = window.slot_of[~part]
-            members[draft, slot] = True
+    state, rows, slots = window.state[0], window.rows, window.slots[: window.state[0].n_slots]
+    if plan == Plan.REFIT:
+        return True
+    for draft in range(1, DRAFTS):
+        index, number = -1, window.drafts[draft].number
+        if -state.n_items <= number < 0:
+            index = window.slot_of[number + state.n_items]
+        elif plan == Plan.SPLIT and number < 0:
+            most = 1
+            for candidate in range(state.n_slots):
+                if slots[candidate].zeros - slots[candidate].other_zeros > most:
+                    index, most = candidate, slots[candidate].zeros - slots[candidate].other_zeros
+            if index < 0:
+                return False
+        if index >= 0:
+            slots[index].drafts |= 1 << draft
             for place in range(state.n_words):
-                rows[draft, place] = window.ones[slot, place] & ~window.others[slot, place]
+                rows[draft, place] = window.ones[index, place] & ~window.others[index, place]
 
     for place in range(state.n_words):
-        in_a, in_b = rows[0, place], rows[1, place]
+        in_a, in_b = rows[1, place] | rows[0, place], rows[2, place] | rows[0, place]
         for draft in range(DRAFTS):
             regions = _REGIONS[plan, draft, 1]
             rows[draft, place] = (
-                (in_a & ~in_b if regions & ONLY_A else NO_ROWS)
-                | (in_b & ~in_a if regions & ONLY_B else NO_ROWS)
-                | (in_a & in_b if regions & BOTH else NO_ROWS)
+                in_a & ~in_b & mask(regions, 0)
+                | in_b & ~in_a & mask(regions, 1)
+                | in_a & in_b & mask(regions, 2)
             )
-    if plan == Plan.JOIN and usage_of(window, np.int64(0)) < 2:
-        return False
-    for slot in range(state.n_slots):
-        region = (BOTH if members[1, slot] else ONLY_A) if members[0, slot] else ONLY_B
-        for draft in range(DRAFTS):
-            members[draft, slot] = _REGIONS[plan, draft, 0] & region != 0
     for draft in range(DRAFTS):
-        if size_of(window, draft) < 2:
-            for slot in range(state.n_slots):
-                members[draft, slot] = False
-    for slot in range(state.n_slots):
-        recount(window, slot)
-    return True
+        window.drafts[draft].size = 0
+    for slot in slots:
+        region, slot.drafts = (0, ONLY_A, ONLY_B, BOTH)[slot.drafts >> 1], 0
+        for draft in range(DRAFTS):
+            if _REGIONS[plan, draft, 0] & region:
+                slot.drafts |= 1 << draft
+                window.drafts[draft].size += 1
+    recount(window, np.int64(EVERY_DRAFT))
+    return plan != Plan.JOIN or window.drafts[0].usage > 1
+
+
+@pasted
+def _refit(columns: Columns, cover: Cover, window: Window, by_row: Lists) -> None:
+    """Choose each draft's rows and items in turn. The first may recruit items from outside."""
+    recruits = True
+    for refit in range(REFITS + 1):
+        changed = False
+        for index in range(DRAFTS):
+            for other in range(DRAFTS):
+                if window.drafts[other].size == 1:
+                    discard(window, other)
+            draft = window.drafts[index]
+            if not draft.size:
+                continue
+            price = weigh(window, index, draft.usage, 0.0)
+            mark_needed(window, index, price, np.int64(0))
+            if choose_rows(window, index, price):
+                recount(window, index)
+            if recruits:
+                recruit(columns, cover, window, by_row, index)
+                recruits = False
+            changed |= refit < REFITS and choose_items(window, index)
+        if not changed:
+            break
+    for index in range(DRAFTS - 1, -1, -1):
+        if window.drafts[index].size and bits_saved(window, index) <= 0:
+            discard(window, index)

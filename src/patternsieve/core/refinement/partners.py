@@ -4,116 +4,124 @@ from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
-from scipy import sparse
 
 from patternsieve.core.kernels.crew import Crew
-from patternsieve.core.kernels.jit import lean_kernel
+from patternsieve.core.kernels.jit import inlined, lean_kernel
 from patternsieve.core.refinement.columns import Counts, Positions
-from patternsieve.core.refinement.lengths import surprise
+from patternsieve.core.refinement.lengths import entropy, surprise
+from patternsieve.core.refinement.model import Records, record
+from patternsieve.core.refinement.parts import TwoWay
 from patternsieve.core.refinement.sketches import similar_columns
 
-PARTNERS = 2
+PARTNERS = 3
 LEAST_SAMPLE, LARGEST_SAMPLE = 48, 4096  # rows of a column
 # Samples grow until a scan takes this many steps for each one in the matrix, plus a few more.
 STEPS_PER_ONE, FREE_STEPS = 8, 10_000_000
 # Past this many steps for each one, even with the least sample, sketches take over.
 WIDE_STEPS_PER_ONE = 400
-_STEPS_PER_CALL = 5_000_000
+_STEPS_PER_CALL = 1_000_000
+
+PAIR = record("a b shared", "gain")  # two columns, their common rows, and the bits of a join
 
 
-class Lists(NamedTuple):
-    """List i is values[starts[i]:starts[i + 1]], in rising order."""
+class Terms(NamedTuple):
+    """Which pairs count, and what their columns cost as parts of a model."""
 
-    starts: Positions
-    values: Positions
-
-
-class Partners(NamedTuple):
-    """For each column, some other columns or -1, and the bits of surprise at each."""
-
-    columns: Counts
-    bits: NDArray[np.float64]
+    least_shared: int
+    evidence: float  # the least bits of surprise
+    bonus: float  # the bits that a join is granted for each of its rows
+    cells: Counts  # for the first columns, which are items: their uncovered cells
+    naming: NDArray[np.float64]  # by column: the bits that name its items
 
 
-def surprising_pairs(
-    matrix: sparse.csc_array, evidence: float, rng: np.random.Generator, crew: Crew
-) -> Counts:
-    """Pairs of columns, the lower first, with more than `evidence` bits of surprise; best first."""
-    n_columns, lengths = matrix.shape[1], np.diff(matrix.indptr)
+def best_pairs(matrix: TwoWay, wanted: Counts, terms: Terms, crew: Crew) -> Records:
+    """The wanted columns' best partners. Each pair comes once, the lower column first."""
+    lengths, n_ones = np.diff(matrix.columns.starts), len(matrix.columns.values)
     # A one of the matrix, picked at random, lies in a row of this length.
-    row_lengths = matrix @ np.ones(n_columns, np.float32)
-    row_length = np.square(row_lengths, dtype=float).sum() / max(matrix.nnz, 1)
+    row_length = np.square(np.diff(matrix.rows.starts), dtype=float).sum() / max(n_ones, 1)
 
-    def steps(sample: int) -> float:
-        return np.minimum(lengths, sample).sum() * row_length
+    def steps(lengths: Positions, sample: int) -> int:
+        return int(np.minimum(lengths, sample).sum() * row_length)
 
     sample = LARGEST_SAMPLE
-    while sample > LEAST_SAMPLE and steps(sample) > STEPS_PER_ONE * matrix.nnz + FREE_STEPS:
+    while sample > LEAST_SAMPLE and steps(lengths, sample) > STEPS_PER_ONE * n_ones + FREE_STEPS:
         sample = max(sample * 3 // 4, LEAST_SAMPLE)
-    if steps(sample) > WIDE_STEPS_PER_ONE * matrix.nnz + 50 * FREE_STEPS:
-        neighbours, bits = similar_columns(matrix, rng, crew)
-        found = Partners(neighbours[:, None], bits[:, None])
-    else:
-        found = _by_counting(matrix, sample, evidence, int(steps(sample)), crew)
+    work, neighbours = steps(lengths[wanted], sample), wanted[:0]
+    if work > WIDE_STEPS_PER_ONE * n_ones + 50 * FREE_STEPS:
+        work, neighbours = n_ones, similar_columns(matrix, crew)
 
-    passed = found.bits > evidence
-    pairs = np.column_stack([passed.nonzero()[0], found.columns[passed]])
-    pairs = np.sort(pairs[np.argsort(-found.bits[passed], kind="stable")], axis=1)
-    return pairs[np.sort(np.unique(pairs @ [n_columns, 1], return_index=True)[1])]
+    pairs = np.zeros((len(wanted), PARTNERS), PAIR)
+    pairs["a"], pairs["gain"] = wanted[:, None], -np.inf
+    step = len(wanted) * _STEPS_PER_CALL // (work + 1) + 1
+    scratch = np.zeros((crew.size, 2, len(lengths) + 1), np.int32)
 
+    def find(first: int, thread: int) -> None:
+        _find(matrix, terms, sample, neighbours, *scratch[thread], pairs[first : first + step])
 
-def _by_counting(
-    matrix: sparse.csc_array, sample: int, evidence: float, steps: int, crew: Crew
-) -> Partners:
-    """Each column's best partners, from what a sample of its rows holds."""
-    by_row, n_columns = matrix.tocsr(), matrix.shape[1]
-    columns, rows = Lists(matrix.indptr, matrix.indices), Lists(by_row.indptr, by_row.indices)
-    found = Partners(np.full((n_columns, PARTNERS), -1), np.full((n_columns, PARTNERS), evidence))
-    step = max(n_columns * _STEPS_PER_CALL // (steps + 1), 1)
-
-    def count(first: int, _: int) -> None:
-        seen, met = np.zeros((2, n_columns + 1), np.int32)
-        _count(columns, rows, first, min(first + step, n_columns), sample, seen, met, found)
-
-    crew.map(count, range(0, n_columns, step), crew.size)
-    return found
+    crew.map(find, range(0, len(wanted), step))
+    pairs = pairs[pairs["shared"] > 0]
+    pairs = pairs[np.argsort(-pairs["gain"], kind="stable")]
+    pairs["a"], pairs["b"] = np.sort([pairs["a"], pairs["b"]], axis=0)
+    return pairs[np.sort(np.unique(pairs["a"] * len(lengths) + pairs["b"], return_index=True)[1])]
 
 
 @lean_kernel
-def _count(
-    columns: Lists,
-    rows: Lists,
-    first: int,
-    last: int,
+def _find(
+    matrix: TwoWay,
+    terms: Terms,
     sample: int,
+    neighbours: Counts,
     seen: Positions,
     met: Positions,
-    found: Partners,
+    pairs: Records,
 ) -> None:
-    n_rows = len(rows.starts) - 1
-    for column in range(first, last):
-        start, length = columns.starts[column], columns.starts[column + 1] - columns.starts[column]
-        trials, n_met = min(length, sample), 0
-        for trial in range(trials):
-            row = columns.values[start + trial * length // trials]
-            for other in rows.values[rows.starts[row] : rows.starts[row + 1]]:
-                met[np.uint32(n_met)] = other
-                n_met += seen[np.uint32(other)] == 0
-                seen[np.uint32(other)] += 1
-        partners, bits = found.columns[column], found.bits[column]
+    """Fill in each line's best partners: of all columns in a sample of rows, or its neighbour."""
+    (starts, values), rows, n_rows = matrix.columns, matrix.rows, len(matrix.rows.starts) - 1
+    for best in pairs:
+        column, n_met = best[0].a, 0
+        start, length = starts[column], starts[column + 1] - starts[column]
+        trials = length if len(neighbours) else min(length, sample)
+        if not len(neighbours):
+            for trial in range(trials):
+                row = values[start + trial * length // trials]
+                for other in rows.values[rows.starts[row] : rows.starts[row + 1]]:
+                    met[np.uint32(n_met)] = other
+                    n_met += seen[np.uint32(other)] == 0
+                    seen[np.uint32(other)] += 1
+        elif neighbours[column] >= 0:
+            met[0], n_met, at = neighbours[column], 1, start
+            for row in values[starts[met[0]] : starts[met[0] + 1]]:
+                while at < start + length - 1 and values[at] < row:
+                    at += 1
+                seen[met[0]] += values[at] == row
+
         for other in met[:n_met]:
-            hits = np.int64(seen[other])
-            seen[other] = 0
-            if hits < 2 or other == column:
+            hits, seen[np.uint32(other)] = int(seen[np.uint32(other)]), 0
+            if hits < terms.least_shared or other == column:
                 continue
-            rate = (columns.starts[other + 1] - columns.starts[other]) / n_rows
-            rank, excess = PARTNERS - 1, hits - trials * rate
+            its_length = starts[other + 1] - starts[other]
+            rate = its_length / n_rows
+            excess = hits - trials * rate
             # Pearson's statistic bounds the surprise, and needs no logarithm.
-            if excess * excess <= bits[rank] * np.log(2) * trials * rate * (1 - rate):
+            if excess * abs(excess) <= terms.evidence * np.log(2) * trials * rate * (1 - rate):
                 continue
-            surprised = surprise(hits, trials, rate)
-            if surprised > bits[rank]:
-                while rank and surprised > bits[rank - 1]:
-                    partners[rank], bits[rank] = partners[rank - 1], bits[rank - 1]
+            if surprise(hits, trials, rate) <= terms.evidence:
+                continue
+            shared, rank = min(hits * length // trials, its_length), len(best) - 1
+            gain = terms.bonus * shared - entropy(shared, n_rows)
+            gain += _relief(terms, column, length, shared, n_rows)
+            gain += _relief(terms, np.int64(other), its_length, shared, n_rows)
+            if gain > best[rank].gain:
+                while rank and gain > best[rank - 1].gain:
+                    best[rank] = best[rank - 1]
                     rank -= 1
-                partners[rank], bits[rank] = other, surprised
+                best[rank].b, best[rank].shared, best[rank].gain = other, shared, gain
+
+
+@inlined
+def _relief(terms: Terms, column: int, ones: int, shared: int, n_rows: int) -> float:
+    """The bits that a part saves by ceding so many rows to a pattern that names its items again."""
+    is_item = column < len(terms.cells)
+    cells = terms.cells[column] if is_item else n_rows
+    saved = entropy(ones, cells) - entropy(ones - shared, cells - shared * is_item)
+    return saved - terms.naming[column] if is_item or shared < ones else saved + np.log2(n_rows)

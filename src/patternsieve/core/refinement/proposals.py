@@ -1,108 +1,113 @@
 """Which moves are worth trying on a model."""
 
-import math
-from collections import defaultdict
-from collections.abc import Iterator
-
 import numpy as np
+from numpy.typing import NDArray
 from scipy import sparse
 
-from patternsieve.core.data.stacking import stack_columns
-from patternsieve.core.kernels.bits import ONE, Words, lowest_bit
 from patternsieve.core.kernels.crew import Crew
-from patternsieve.core.kernels.jit import lean_kernel
-from patternsieve.core.refinement.columns import Columns, Positions
-from patternsieve.core.refinement.model import Cover, Model
-from patternsieve.core.refinement.moves import NOTHING, Plan
-from patternsieve.core.refinement.partners import surprising_pairs
-
-Move = tuple[Plan, int, int]
+from patternsieve.core.refinement.columns import Counts
+from patternsieve.core.refinement.model import Model, Records
+from patternsieve.core.refinement.moves import MOVE, Plan
+from patternsieve.core.refinement.partners import Terms, best_pairs
+from patternsieve.core.refinement.parts import TwoWay, part_sizes, two_way
 
 # Chance gives about m² / 2**evidence pairs, so log₂ m + 6 bits leave a small share of m.
 EVIDENCE = 6
-MAX_HEIRS = 8
-_WORDS_PER_CALL = 2_000_000
+UNION_SHARE = 0.1  # of each pattern's rows must be the other's too
+FEW_PATTERNS = 8  # an item is rare if no more hold it
+SECOND_HEIRS = 2
+_MIXER = 1_000_003
 
 
-def on_each_pattern(model: Model, plan: Plan) -> list[Move]:
-    return [(plan, number, NOTHING) for number in model.patterns]
+class Proposer:
+    """Gives each move once: one that failed seldom succeeds later, unless a part has changed."""
+
+    def __init__(self, n_items: int, crew: Crew) -> None:
+        self._n_items, self._crew = n_items, crew
+        self._item_keys = np.random.default_rng(0).integers(2**32, size=n_items)
+        self._given = np.zeros(1, np.int64)  # sorted hashes
+
+    def on_each_pattern(self, model: Model, plan: Plan) -> Records:
+        moves = _moves(plan, self._n_items + np.flatnonzero(model.patterns["size"]))
+        return moves if plan == Plan.REFIT else self._untried(model, moves)
+
+    def on_shared_rows(self, model: Model, parts: TwoWay, bonus: float) -> Records:
+        """Joins and unions of the parts that occur together surprisingly often, best first."""
+        sizes, naming = part_sizes(model), np.log2(self._n_items)
+        is_new = self._are_new(2 * self._part_keys(model)[:-1] + (bonus * sizes > naming))
+        terms = Terms(
+            least_shared=2,
+            evidence=naming + EVIDENCE,
+            bonus=bonus,
+            cells=model.columns.n_rows - model.cover.items["cells"],
+            naming=naming * np.append(np.ones(self._n_items), model.patterns["size"]),
+        )
+        pairs = best_pairs(parts, np.flatnonzero(is_new & (sizes > 1)), terms, self._crew)
+        a, b, shared = pairs["a"], pairs["b"], pairs["shared"]
+        joins = _moves(Plan.JOIN, a, b)
+        # A bonus of a few bits is not worth a second try.
+        joins["least_gain"] = np.where(bonus * shared > naming, -bonus * shared, 0)
+        alike = (a >= self._n_items) & (shared > UNION_SHARE * np.maximum(sizes[a], sizes[b]))
+        return self._untried(model, np.concatenate([_moves(Plan.UNION, a[alike], b[alike]), joins]))
+
+    def on_a_rare_item(self, model: Model) -> Records:
+        """Unions of the patterns that share an item which few others hold."""
+        owners, items = model.members()
+        is_rare = np.bincount(items)[items] <= FEW_PATTERNS
+        a, b, _ = self._similar(model, owners[is_rare], items[is_rare], least_shared=1)
+        return self._untried(model, _moves(Plan.UNION, a, b))
+
+    def on_shared_items(self, model: Model) -> Records:
+        """Moves on the patterns that share two items or more."""
+        a, b, shared = self._similar(model, *model.members(), least_shared=2)
+        plans = (
+            (Plan.UNION, a, b),
+            (Plan.FACTOR, a, b),
+            (Plan.DIFFERENCE, a, b),
+            (Plan.DIFFERENCE, b, a),
+        )
+        by_pair = np.column_stack([_moves(*plan) for plan in plans]).ravel()
+
+        # A pattern may dissolve in its most similar one and another, if they have its items.
+        owners, heirs, shared = np.append(a, b), np.append(b, a), np.tile(shared, 2)
+        order = np.lexsort([-shared, owners])
+        owners, heirs, shared = owners[order], heirs[order], shared[order]
+        first = owners.searchsorted(owners)
+        rank, sizes = np.arange(len(owners)) - first, model.patterns["size"][owners - self._n_items]
+        fits = (rank > 0) & (rank <= SECOND_HEIRS) & (shared + shared[first] >= sizes)
+        dissolutions = _moves(Plan.DISSOLVE, heirs[first], heirs, owners)[fits]
+        return self._untried(model, np.concatenate([by_pair, dissolutions]))
+
+    def _similar(
+        self, model: Model, owners: Counts, items: Counts, least_shared: int
+    ) -> tuple[Counts, Counts, Counts]:
+        """Pairs of patterns, as parts, and how many of these members' items they share."""
+        count, cells = len(model.patterns), (items.astype(np.int32), owners.astype(np.int32))
+        membership = sparse.csc_array((np.ones(len(items), bool), cells), (self._n_items, count))
+        terms = Terms(least_shared, 0.0, 0.0, np.zeros(0, np.int64), np.zeros(count))
+        pairs = best_pairs(two_way(membership), np.arange(count), terms, self._crew)
+        return self._n_items + pairs["a"], self._n_items + pairs["b"], pairs["shared"]
+
+    def _part_keys(self, model: Model) -> Counts:
+        """A hash of each part's items and rough number of rows; then 0, for the absent part -1."""
+        owners, items = model.members()
+        itemsets = np.bincount(owners, self._item_keys[items], len(model.patterns))
+        keys = np.append(self._item_keys, itemsets.astype(np.int64))
+        return np.append(keys << 5 | np.frexp(part_sizes(model))[1], 0)
+
+    def _untried(self, model: Model, moves: Records) -> Records:
+        part_keys, keys = self._part_keys(model), 2 * moves["plan"] + (moves["least_gain"] < 0) + 1
+        for part in "abc":
+            keys = keys * _MIXER + part_keys[moves[part]]
+        return moves[self._are_new(keys)]
+
+    def _are_new(self, keys: Counts) -> NDArray[np.bool_]:
+        are_new = self._given.take(self._given.searchsorted(keys), mode="clip") != keys
+        self._given = np.sort(np.append(self._given, keys[are_new]))
+        return are_new
 
 
-def on_shared_rows(model: Model, rng: np.random.Generator, crew: Crew) -> Iterator[Move]:
-    """Moves on the uncovered items and the patterns that occur together surprisingly often."""
-    n_items = len(model.columns.frequency)
-    parts = np.concatenate([~np.arange(n_items), np.fromiter(model.patterns, int)])
-    pairs = surprising_pairs(_rows_of_parts(model), math.log2(n_items) + EVIDENCE, rng, crew)
-    for a, b in parts[pairs].tolist():
-        yield Plan.JOIN, a, b
-        if a >= 0:
-            yield Plan.UNION, a, b
-
-
-def similar_patterns(model: Model, rng: np.random.Generator, crew: Crew) -> list[list[int]]:
-    """Pairs of patterns that share two items or more."""
-    itemsets = [np.sort(pattern.items) for pattern in model.patterns.values()]
-    membership = stack_columns(itemsets, len(model.columns.frequency))
-    pairs = surprising_pairs(membership, 0.0, rng, crew)
-    return np.fromiter(model.patterns, int)[pairs].tolist()
-
-
-def on_shared_items(similar: list[list[int]]) -> Iterator[Move]:
-    for a, b in similar:
-        for plan in (Plan.UNION, Plan.FACTOR, Plan.JOIN, Plan.DIFFERENCE):
-            yield plan, a, b
-        yield Plan.DIFFERENCE, b, a
-
-
-def replaceable(model: Model, similar: list[list[int]]) -> dict[int, list[int]]:
-    """The patterns whose items nearly all lie in similar patterns, each with those heirs."""
-    heirs = defaultdict(list)
-    for a, b in similar:
-        heirs[a].append(b)
-        heirs[b].append(a)
-    items = {number: set(model.patterns[number].items.tolist()) for number in heirs}
-    return {
-        number: others[:MAX_HEIRS]
-        for number, others in heirs.items()
-        if len(items[number].difference(*(items[other] for other in others[:MAX_HEIRS])))
-        <= len(items[number]) // 5
-    }
-
-
-def _rows_of_parts(model: Model) -> sparse.csc_array:
-    """Rows × (each item's uncovered ones, then each pattern's usage)."""
-    columns, n_items = model.columns, len(model.columns.frequency)
-    counts = [model.ones_left(), np.array([p.usage for p in model.patterns.values()], int)]
-    starts = np.cumsum(np.concatenate([[0], *counts]), dtype=np.int32)
-    rows, scratch = np.empty(starts[-1], np.int32), np.zeros(columns.n_words, np.uint64)
-    step = max(_WORDS_PER_CALL // columns.n_words, 1)
-    for first in range(0, n_items, step):
-        last = min(first + step, n_items)
-        _list_uncovered(columns, model.cover, first, last, scratch, rows[starts[first] :])
-    for part, pattern in enumerate(model.patterns.values(), n_items):
-        rows[starts[part] : starts[part + 1]] = pattern.rows()
-    shape = (columns.n_rows, len(starts) - 1)
-    return sparse.csc_array((np.ones(len(rows), bool), rows, starts), shape)
-
-
-@lean_kernel
-def _list_uncovered(
-    columns: Columns, cover: Cover, first: int, last: int, covered: Words, rows: Positions
-) -> None:
-    count = 0
-    for item in range(first, last):
-        start, end = columns.starts[item], columns.starts[item + 1]
-        for at in range(start, end):
-            covered[columns.words[at]] = 0
-        member = cover.first_member[item]
-        while member >= 0:
-            pattern = cover.owners[member]
-            for at in range(cover.row_spans[pattern, 0], cover.row_spans[pattern, 1]):
-                covered[cover.words[at]] |= cover.bits[at]
-            member = cover.next_member[member]
-        for at in range(start, end):
-            ones = columns.bits[at] & ~covered[columns.words[at]]
-            while ones:
-                rows[count] = 64 * columns.words[at] + lowest_bit(ones)
-                count += 1
-                ones &= ones - ONE
+def _moves(plan: Plan, a: Counts, b: Counts | int = -1, c: Counts | int = -1) -> Records:
+    moves = np.zeros(len(a), MOVE)
+    moves["plan"], moves["a"], moves["b"], moves["c"] = plan, a, b, c
+    return moves

@@ -1,6 +1,7 @@
 """Refine itemsets by local search on description length."""
 
 from collections.abc import Sequence
+from itertools import count
 from typing import NamedTuple
 
 import numpy as np
@@ -9,15 +10,19 @@ from numpy.typing import NDArray
 from patternsieve.core.data.transactions import Transactions
 from patternsieve.core.kernels.crew import Crew
 from patternsieve.core.progress import progress_bar
-from patternsieve.core.recovery import as_itemsets
-from patternsieve.core.refinement.assignment import Assignment, assign
+from patternsieve.core.refinement.assignment import assign
 from patternsieve.core.refinement.columns import Columns, Positions, columns_of
-from patternsieve.core.refinement.descent import TOLERANCE, Descent
+from patternsieve.core.refinement.descent import Descent
 from patternsieve.core.refinement.model import Model
+from patternsieve.core.refinement.proposals import Proposer
 
-MAX_DESCENTS = 2
-SMALL_DATA = 1_000_000  # ones
-FEW_ROUNDS = 4
+SMALL_DATA = 250_000  # ones
+# Splitting a pattern's rows among several longer ones may pay only once the last has gone. So in
+# every other round, a join may lose this many bits for each of its rows.
+BONUSES = (1.0, 0.0)
+MEMORY = 4  # rounds
+PATIENCE = 2
+TOLERANCE = 5e-3  # of the bits saved or the bits left, whichever are fewer
 
 
 class Outcome(NamedTuple):
@@ -30,58 +35,54 @@ def refine(
 ) -> list[Positions]:
     """Itemsets, as column positions, whose description is no longer than that of the given ones.
 
-    The search also runs from an empty start and, if the two end apart, from both ends pooled. The
-    shortest description wins. Large data whose given itemsets settled within a few rounds is
-    spared all that.
+    On small data the search first runs from an empty start, and what it finds joins the given ones.
     """
     columns = columns_of(data)
-    with Crew(n_threads) as crew:
-        given, rounds = _search(columns, itemsets, crew)
-        if not len(itemsets) or (data.matrix.nnz > SMALL_DATA and rounds <= FEW_ROUNDS):
-            return given.itemsets
-        outcomes = [given, fresh := _search(columns, [], crew)[0]]
-        if as_itemsets(given.itemsets) != as_itemsets(fresh.itemsets):
-            outcomes.append(_search(columns, given.itemsets + fresh.itemsets, crew)[0])
-    return _shortest(outcomes).itemsets
+    with Crew(n_threads) as crew, progress_bar("Refining", unit=" moves") as bar:
+        if not len(itemsets) or data.matrix.nnz > SMALL_DATA:
+            return _search(itemsets, Descent(columns, crew, bar)).itemsets
+        given, fresh = assign(columns, itemsets), _search([], Descent(columns, crew, bar))
+        pooled = _search(given.itemsets + fresh.itemsets, Descent(columns, crew, bar))
+    return _shortest(fresh, pooled, Outcome(given.length(), given.itemsets)).itemsets
 
 
-def _shortest(outcomes: list[Outcome]) -> Outcome:
+def _shortest(*outcomes: Outcome) -> Outcome:
     return min(outcomes, key=lambda outcome: outcome.length)
 
 
-def _search(
-    columns: Columns, itemsets: Sequence[NDArray[np.integer]], crew: Crew
-) -> tuple[Outcome, int]:
-    """The best of the empty model, the start and each descent's end; and the rounds taken.
+def _search(itemsets: Sequence[NDArray[np.integer]], descent: Descent) -> Outcome:
+    """The best of the empty model, the start and each round's end.
 
-    Moves carry their rows along, whereas the score assigns rows afresh from the itemsets. Where the
-    two lengths differ, another descent starts from the score's rows.
+    Moves carry their rows along, whereas the score assigns rows afresh from the itemsets. Each
+    round starts from the score's rows, which also shakes the model out of its local optimum.
     """
-    rng, empty, rounds = np.random.default_rng(0), Model(columns).length(), 0
-    assignment = assign(columns, itemsets)
-    outcomes = [Outcome(empty, []), Outcome(assignment.length(), assignment.itemsets)]
-    for _ in range(MAX_DESCENTS):
-        model = assignment.model
-        with progress_bar("Refining", unit=" moves") as bar:
-            rounds += Descent(model, rng, crew, bar).run()
-        reached, found = model.length(), [pattern.items for pattern in model.patterns.values()]
-        if as_itemsets(found) == as_itemsets(assignment.itemsets):
+    columns = descent.columns
+    empty, assignment = Outcome(Model(columns).length(), []), assign(columns, itemsets)
+    best = start = Outcome(assignment.length(), assignment.itemsets)
+    lengths = [start.length]
+    for number in count():
+        if number % MEMORY == 0:
+            proposer = Proposer(len(columns.frequency), descent.crew)
+        descent.improve(assignment.model, proposer, BONUSES[number % len(BONUSES)])
+        found = assignment.model.itemsets()
+        if set(map(bytes, found)) == set(map(bytes, assignment.itemsets)):
+            if best.itemsets is assignment.itemsets:
+                return _shortest(empty, best)
             break
-        assignment = _prune(columns, found)
-        outcomes.append(Outcome(assignment.length(), assignment.itemsets))
-        if abs(outcomes[-1].length - reached) <= TOLERANCE * abs(empty - reached):
+        assignment = assign(columns, found)
+        best = _shortest(best, Outcome(assignment.length(), assignment.itemsets))
+        lengths.append(best.length)
+        enough = TOLERANCE * min(best.length, abs(empty.length - best.length))
+        if number >= PATIENCE and lengths[-1 - PATIENCE] - best.length <= enough:
             break
-    return _shortest(outcomes), rounds
+    return _shortest(empty, _prune(columns, best.itemsets), start)
 
 
-def _prune(columns: Columns, itemsets: list[Positions]) -> Assignment:
-    """Assign the rows, dropping itemsets until each one that is left saves bits."""
+def _prune(columns: Columns, itemsets: list[Positions]) -> Outcome:
+    """Drop itemsets until each one that is left saves bits."""
     while True:
         assignment = assign(columns, itemsets)
-        itemsets = [
-            items
-            for index, items in enumerate(assignment.itemsets)
-            if assignment.measure(index).bits_saved > 0
-        ]
-        if len(itemsets) == len(assignment.itemsets):
-            return assignment
+        pays = assignment.measure().bits_saved > 0
+        if pays.all():
+            return Outcome(assignment.length(), assignment.itemsets)
+        itemsets = [assignment.itemsets[index] for index in np.flatnonzero(pays)]

@@ -7,12 +7,11 @@ together. Pairs that are only weakly related are missed.
 
 import numpy as np
 from numpy.typing import NDArray
-from scipy import sparse
 
 from patternsieve.core.kernels.crew import Crew
 from patternsieve.core.kernels.jit import lean_kernel
 from patternsieve.core.refinement.columns import Counts, Positions
-from patternsieve.core.refinement.lengths import surprise
+from patternsieve.core.refinement.parts import TwoWay
 
 OFFSETS = 128
 SORTINGS = 64
@@ -23,18 +22,17 @@ _COLUMNS_PER_CALL = 4096
 Bytes = NDArray[np.uint8]
 
 
-def similar_columns(
-    matrix: sparse.csc_array, rng: np.random.Generator, crew: Crew
-) -> tuple[Counts, NDArray[np.float64]]:
-    """Each column's most similar neighbour or -1, and the bits of surprise at the pair."""
-    (n_rows, n_columns), starts, rows = matrix.shape, matrix.indptr, matrix.indices
+def similar_columns(matrix: TwoWay, crew: Crew) -> Counts:
+    """Each column's most similar neighbour, or -1."""
+    (starts, rows), n_rows = matrix.columns, len(matrix.rows.starts) - 1
+    n_columns, rng = len(starts) - 1, np.random.default_rng(len(rows))
     firsts = range(0, n_columns, _COLUMNS_PER_CALL)
     sketches = np.zeros((n_columns, OFFSETS), np.uint8)
 
     def sketch(first: int, _: int) -> None:
         _sketch(starts[first:], rows, n_rows, sketches[first : first + _COLUMNS_PER_CALL])
 
-    crew.map(sketch, firsts, crew.size)
+    crew.map(sketch, firsts)
     by_offset, columns = np.ascontiguousarray(sketches.T), np.flatnonzero(np.diff(starts) > 1)
     best = np.full((crew.size, n_columns), -1)  # by thread: agreement << 32 | neighbour
 
@@ -45,16 +43,9 @@ def similar_columns(
         order = np.sort(keys[columns] << 31 | columns) & (2**31 - 1)
         _compare_neighbours(sketches, order, best[thread])
 
-    crew.map(sort, list(rng.integers(OFFSETS, size=(SORTINGS, _KEY_OFFSETS))), crew.size)
+    crew.map(sort, list(rng.integers(OFFSETS, size=(SORTINGS, _KEY_OFFSETS))))
     found = best.max(axis=0)
-    neighbours, bits = np.where(found < 0, -1, found & (2**32 - 1)), np.zeros(n_columns)
-
-    def weigh(first: int, _: int) -> None:
-        last = min(first + _COLUMNS_PER_CALL, n_columns)
-        _weigh(starts, rows, first, last, neighbours, np.full(n_rows, -1, np.int32), bits)
-
-    crew.map(weigh, firsts, crew.size)
-    return neighbours, bits
+    return np.where(found < 0, -1, found & (2**32 - 1))
 
 
 @lean_kernel
@@ -77,24 +68,3 @@ def _compare_neighbours(sketches: Bytes, order: Counts, best: Counts) -> None:
             agreement += sketches[column, offset] == sketches[neighbour, offset]
         if agreement >= LEAST_AGREEMENT:
             best[column] = max(best[column], agreement << 32 | neighbour)
-
-
-@lean_kernel
-def _weigh(
-    starts: Positions,
-    rows: Positions,
-    first: int,
-    last: int,
-    neighbours: Counts,
-    marks: Positions,
-    bits: NDArray[np.float64],
-) -> None:
-    for column in range(first, last):
-        neighbour, hits = neighbours[column], np.int64(0)
-        if neighbour >= 0:
-            for at in range(starts[neighbour], starts[neighbour + 1]):
-                marks[rows[at]] = column
-            for at in range(starts[column], starts[column + 1]):
-                hits += marks[rows[at]] == column
-            rate = (starts[neighbour + 1] - starts[neighbour]) / len(marks)
-            bits[column] = surprise(hits, np.int64(starts[column + 1] - starts[column]), rate)

@@ -7,45 +7,42 @@ Opening one reads the model and never writes to it, so threads can try moves sid
 from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 
-from patternsieve.core.kernels.bits import Words, popcount
-from patternsieve.core.kernels.jit import inlined, lean_subroutine
-from patternsieve.core.refinement.columns import FULL_SHARE, Columns, Positions
+from patternsieve.core.kernels.bits import ONE, Words, lowest_bit, popcount, word_count
+from patternsieve.core.kernels.jit import inlined, lean_subroutine, pasted
+from patternsieve.core.refinement.columns import Columns, Positions
 from patternsieve.core.refinement.lengths import entropy, pattern_length
-from patternsieve.core.refinement.model import Change, Cover, Pattern
+from patternsieve.core.refinement.model import DRAFTS, Cover, Record, Records, record
 
-DRAFTS = 3
-NO_ROWS, ALL_ROWS = np.uint64(0), ~np.uint64(0)
-_STATE = np.dtype(
-    [(name, np.int64) for name in ("n_words", "n_slots", "cells", "zeros", "n_rows", "n_items")]
+EVERY_DRAFT = -1
+
+# `cells` counts all covered cells, of this window or not, and `zeros` those among them.
+_STATE = record("n_words n_slots cells zeros n_rows n_items")
+_DRAFT = record("number size usage")  # the pattern that it opened as, or a negative number
+_SLOT = record(
+    "item frequency "
+    "drafts opening_drafts "  # a bit for each draft that holds the item, now and before the move
+    "cells zeros other_cells other_zeros "  # covered, with the drafts and without them
+    "is_needed",  # a row can use a draft only if it holds an item with this mark
+    "bits opening_bits "  # the length of its uncovered cells
+    "zero_weight one_weight",  # the bits saved by covering one of them
 )
-_SLOT = np.dtype(
-    [
-        ("item", np.int64),
-        ("frequency", np.int64),
-        ("cells", np.int64),  # covered by any pattern or draft
-        ("zeros", np.int64),  # among those
-        ("other_cells", np.int64),  # the same two without the drafts
-        ("other_zeros", np.int64),
-        ("opening_bits", np.float64),  # the length of its uncovered cells before the move
-    ]
-)
+# A table, since from arithmetic LLVM makes a copy of each loop for each mask, and compiles slowly.
+_MASKS = np.array([0, 2**64 - 1], np.uint64)
 _SPARE_WORDS = 2**21  # for items that join a draft
 
 
 class Window(NamedTuple):
-    state: NDArray[np.void]  # one record
-    slots: NDArray[np.void]
+    state: Records  # one
+    drafts: Records
+    slots: Records
     slot_of: Positions  # by item, or -1
-    words: Positions  # which words of the data are here
+    words: Positions  # which words of the data are here, in rising order
     place_of: Positions  # by word of the data; the absent share one spare place
     ones: Words  # slots × words
     others: Words  # slots × words: the cells that patterns outside the move cover
-    members: NDArray[np.bool_]  # drafts × slots
-    rows: Words  # drafts × words
-    weights: NDArray[np.float32]  # slots × (bits saved by covering a zero, a one)
-    chosen: Positions  # scratch, by slot
+    rows: Words  # drafts × words; then the same as they opened, and three lines of scratch
+    admitted: Words  # scratch, a bit by word of the data; zero between uses
     seen: Positions  # scratch, by item; zero between uses
     met: Positions  # scratch
 
@@ -58,233 +55,219 @@ def new_window(columns: Columns, n_slots: int) -> Window:
     state["n_rows"], state["n_items"] = columns.n_rows, n_items
     return Window(
         state=state,
+        drafts=np.zeros(DRAFTS, _DRAFT),
         slots=np.zeros(n_slots, _SLOT),
         slot_of=np.full(n_items, -1, np.int32),
         words=np.zeros(n_words, np.int32),
         place_of=np.full(n_words, n_words, np.int32),
         ones=np.zeros((n_slots, n_words + 1), np.uint64),
         others=np.zeros((n_slots, n_words + 1), np.uint64),
-        members=np.zeros((DRAFTS, n_slots), bool),
-        rows=np.zeros((DRAFTS, n_words + 1), np.uint64),
-        weights=np.zeros((n_slots, 2), np.float32),
-        chosen=np.zeros(n_slots, np.int32),
+        rows=np.zeros((2 * DRAFTS + 3, n_words + 1), np.uint64),
+        admitted=np.zeros(word_count(n_words), np.uint64),
         seen=np.zeros(n_items, np.int32),
-        met=np.zeros(2 * n_items + 1, np.int32),
+        met=np.zeros(n_items + 1, np.int32),
     )
 
 
-def read_change(window: Window, removed: list[int], next_number: int) -> Change:
-    """The change that puts the drafts in the place of these patterns."""
-    n_words, n_slots, *_ = window.state.item()
-    slots = window.slots[:n_slots]
-    added: dict[int, Pattern] = {}
-    items = slots["item"].copy()
-    for members, rows in zip(window.members, window.rows, strict=True):
-        own = items[members[:n_slots]]
-        if len(own):
-            words, bits = window.words[:n_words], rows[:n_words]
-            if n_words < len(window.words) or np.count_nonzero(bits) <= FULL_SHARE * n_words:
-                words, bits = words[bits != 0], bits[bits != 0]
-            added[next_number + len(added)] = Pattern(own, words, bits)
-    covered = np.array([slots["cells"], slots["zeros"]]).T
-    return Change([number for number in removed if number >= 0], added, items, covered)
+@inlined
+def mask(drafts: int, draft: int) -> np.uint64:
+    """All rows if the draft's bit is set, and else none."""
+    return _MASKS[drafts >> draft & 1]
 
 
 @lean_subroutine
-def open_window(
-    columns: Columns, cover: Cover, window: Window, items: Positions, first: int, second: int
-) -> None:
-    """Unpack these items, which may repeat. Two patterns among them become drafts 0 and 1.
-
-    A negative number stands for no pattern.
-    """
+def open_slots(columns: Columns, cover: Cover, window: Window, items: Positions) -> None:
+    """Give slots to these items, and to those of the patterns whose numbers the drafts hold."""
     state = window.state[0]
     for slot in range(state.n_slots):
         window.slot_of[window.slots[slot].item] = -1
-    state.n_slots, state.cells, state.zeros = 0, cover.total[0], cover.total[1]
-    _choose_words(columns, cover, window, items, first, second)
+    state.n_slots, state.cells, state.zeros = 0, cover.totals[0].cells, cover.totals[0].zeros
     for item in items:
-        if window.slot_of[item] < 0:
-            add_slot(columns, cover, window, np.int64(item))
-    for draft in range(DRAFTS):
-        rows = window.rows[draft]
-        for place in range(state.n_words):
-            rows[place] = 0
-        pattern = first if draft == 0 else second if draft == 1 else -1
-        if pattern >= 0:
-            start, end = cover.row_spans[pattern, 0], cover.row_spans[pattern, 1]
-            _unpack(window, cover.words[start:end], cover.bits[start:end], rows)
-            for member in range(cover.member_spans[pattern, 0], cover.member_spans[pattern, 1]):
-                window.members[draft, window.slot_of[cover.items[member]]] = True
-    for slot in range(state.n_slots):
-        load(columns, cover, window, slot, first, second)
-        cells, zeros = _drafted_cells(window, slot)
-        window.slots[slot].other_cells -= cells
-        window.slots[slot].other_zeros -= zeros
-
-
-@lean_subroutine
-def _choose_words(
-    columns: Columns, cover: Cover, window: Window, items: Positions, first: int, second: int
-) -> None:
-    """A row needs two of the items, so the words of all but the longest column will do."""
-    state = window.state[0]
-    longest, longest_length, bound = -1, -1, 0
-    for item in items:
-        length = columns.starts[item + 1] - columns.starts[item]
-        bound += length
-        if length > longest_length:
-            longest, longest_length = item, length
-    bound -= longest_length
-    for pattern in (first, second):
-        if pattern >= 0:
-            bound += cover.row_spans[pattern, 1] - cover.row_spans[pattern, 0]
-
-    if 2 * bound >= columns.n_words:
-        if state.n_words < columns.n_words:
-            for word in range(columns.n_words):
-                window.words[word] = window.place_of[word] = word
-            state.n_words = columns.n_words
-        return
-    for place in range(state.n_words):
-        window.place_of[window.words[place]] = columns.n_words
-    state.n_words = 0
-    for item in items:
-        if item != longest:
-            _admit(window, columns.words[columns.starts[item] : columns.starts[item + 1]])
-    for pattern in (first, second):
-        if pattern >= 0:
-            _admit(window, cover.words[cover.row_spans[pattern, 0] : cover.row_spans[pattern, 1]])
+        add_slot(columns, cover, window, np.int64(item))
+    for index in range(DRAFTS):
+        draft = window.drafts[index]
+        draft.size = draft.usage = 0
+        if draft.number >= 0:
+            pattern = cover.patterns[draft.number]
+            draft.size, draft.usage = pattern.size, pattern.usage
+            for member in range(pattern.first_member, pattern.first_member + pattern.size):
+                slot = window.slots[add_slot(columns, cover, window, cover.members[member].item)]
+                slot.drafts = slot.opening_drafts = slot.drafts | 1 << index
 
 
 @inlined
-def _admit(window: Window, words: Positions) -> None:
-    state = window.state[0]
-    for word in words:
-        if window.place_of[word] == len(window.words):
-            window.place_of[word] = state.n_words
-            window.words[state.n_words] = word
-            state.n_words += 1
-
-
-@lean_subroutine
 def add_slot(columns: Columns, cover: Cover, window: Window, item: int) -> int:
     state = window.state[0]
-    slot = window.slot_of[item] = state.n_slots
-    state.n_slots += 1
-    counts = window.slots[slot]
-    counts.item, counts.frequency = item, columns.frequency[item]
-    counts.cells = counts.other_cells = cover.covered[item, 0]
-    counts.zeros = counts.other_zeros = cover.covered[item, 1]
-    counts.opening_bits = uncovered_length(window, slot)
-    for draft in range(DRAFTS):
-        window.members[draft, slot] = False
-    return slot
+    if window.slot_of[item] < 0:
+        window.slot_of[item], slot = state.n_slots, window.slots[state.n_slots]
+        state.n_slots += 1
+        slot.item, slot.frequency = item, columns.frequency[item]
+        slot.cells, slot.zeros = cover.items[item].cells, cover.items[item].zeros
+        slot.drafts = slot.opening_drafts = 0
+        slot.bits = slot.opening_bits = uncovered_length(state, slot, 0, 0)
+    return int(window.slot_of[item])
 
 
 @lean_subroutine
-def load(
-    columns: Columns, cover: Cover, window: Window, slot: int, first: int, second: int
-) -> None:
-    """Unpack the slot's ones, and the cells that all but the two opening patterns cover."""
-    item, ones, others = window.slots[slot].item, window.ones[slot], window.others[slot]
-    n_words = window.state[0].n_words
-    for place in range(n_words):
-        ones[place] = others[place] = 0
-    start, end = columns.starts[item], columns.starts[item + 1]
-    _unpack(window, columns.words[start:end], columns.bits[start:end], ones)
+def open_rows(columns: Columns, cover: Cover, window: Window) -> None:
+    """Take the words in which a row uses a draft or holds a needed item, and unpack the drafts."""
+    state = window.state[0]
+    _choose_words(columns, cover, window)
 
-    tally = cover.tally_of[item]
-    if tally < 0:
-        member = cover.first_member[item]
+    for index in range(DRAFTS):
+        rows, number = window.rows[index], window.drafts[index].number
+        for place in range(state.n_words):
+            rows[place] = 0
+        if number >= 0:
+            pattern = cover.patterns[number]
+            _unpack(window, cover.words, cover.bits, pattern.first_word, pattern.n_words, rows)
+        for place in range(state.n_words):
+            window.rows[DRAFTS + index, place] = rows[place]
+
+
+@pasted
+def _choose_words(columns: Columns, cover: Cover, window: Window) -> None:
+    state, bound = window.state[0], 0
+    for index in range(-DRAFTS, state.n_slots):  # the patterns, then the needed columns
+        words, start, end = cover.words, 0, 0
+        if index < 0 and window.drafts[index].number >= 0:
+            pattern = cover.patterns[window.drafts[index].number]
+            start, end = pattern.first_word, pattern.first_word + pattern.n_words
+        elif index >= 0 and window.slots[index].is_needed:
+            item = window.slots[index].item
+            words, start, end = columns.words, columns.starts[item], columns.starts[item + 1]
+        bound += end - start
+        for at in range(start, end if 2 * bound < columns.n_words else start):
+            word = np.uint64(words[np.uint64(at)])
+            window.admitted[word >> np.uint64(6)] |= ONE << (word & np.uint64(63))
+
+    takes_all = 2 * bound >= columns.n_words  # vectors then beat gathering
+    if takes_all and state.n_words < columns.n_words:
+        for place in range(columns.n_words):
+            window.words[place] = window.place_of[place] = place
+    for place in range(0 if takes_all else state.n_words):
+        window.place_of[np.uint32(window.words[place])] = columns.n_words
+    count = 0
+    for group in range(len(window.admitted)):
+        admitted, window.admitted[group] = window.admitted[group], 0
+        while admitted and not takes_all:
+            window.words[count] = 64 * group + lowest_bit(admitted)
+            window.place_of[64 * group + lowest_bit(admitted)] = count
+            admitted &= admitted - ONE
+            count += 1
+    state.n_words = columns.n_words if takes_all else count
+
+
+@lean_subroutine
+def load(columns: Columns, cover: Cover, window: Window, first_slot: int) -> None:
+    """From this slot on, unpack the ones, and the cells that patterns outside the move cover."""
+    n_words, rows_0, rows_1, rows_2 = (
+        window.state[0].n_words,
+        window.rows[0],
+        window.rows[1],
+        window.rows[2],
+    )
+    opened = window.drafts[0].number, window.drafts[1].number, window.drafts[2].number
+    for index in range(first_slot, window.state[0].n_slots):
+        slot, ones, others = window.slots[index], window.ones[index], window.others[index]
+        item, start = cover.items[slot.item], columns.starts[slot.item]
+        for place in range(n_words):
+            ones[place] = others[place] = 0
+        length = columns.starts[slot.item + 1] - start
+        _unpack(window, columns.words, columns.bits, start, length, ones)
+
+        member = item.first_member if item.tally < 0 else -1
         while member >= 0:
-            pattern = cover.owners[member]
-            start, end = cover.row_spans[pattern, 0], cover.row_spans[pattern, 1]
-            if start < end and pattern != first and pattern != second:
-                _unpack(window, cover.words[start:end], cover.bits[start:end], others)
-            member = cover.next_member[member]
-        return
-    in_first = ALL_ROWS if window.members[0, slot] else NO_ROWS
-    in_second = ALL_ROWS if window.members[1, slot] else NO_ROWS
-    for place in range(n_words):
-        # Others cover a cell if its count differs from what the two patterns add to it.
-        word = np.uint32(window.words[place])
-        a, b = window.rows[0, place] & in_first, window.rows[1, place] & in_second
-        differs = (cover.tallies[0, tally, word] ^ a ^ b) | (
-            cover.tallies[1, tally, word] ^ (a & b)
-        )
-        for digit in range(2, cover.digits[tally]):
-            differs |= cover.tallies[digit, tally, word]
-        others[place] = differs
+            owner = cover.members[member].owner
+            if owner >= 0 and owner != opened[0] and owner != opened[1] and owner != opened[2]:
+                used = cover.patterns[owner]
+                _unpack(window, cover.words, cover.bits, used.first_word, used.n_words, others)
+            member = cover.members[member].next
+        # Others cover a cell if its tally differs from what the drafts add to it.
+        in_0, in_1, in_2 = mask(slot.drafts, 0), mask(slot.drafts, 1), mask(slot.drafts, 2)
+        for digit in range(item.digits):
+            plane = cover.tallies[digit, item.tally]
+            if n_words < len(plane):
+                whole, plane = plane, window.rows[-1]
+                for place in range(n_words):
+                    plane[place] = whole[np.uint32(window.words[place])]
+            is_units, is_twos = _MASKS[int(digit == 0)], _MASKS[int(digit == 1)]
+            for place in range(n_words):
+                a, b, c = rows_0[place] & in_0, rows_1[place] & in_1, rows_2[place] & in_2
+                added = (a ^ b ^ c) & is_units | (a & b | c & (a | b)) & is_twos
+                others[place] |= plane[place] ^ added
+
+        cells, zeros = _drafted_cells(window, index)
+        slot.other_cells, slot.other_zeros = slot.cells - cells, slot.zeros - zeros
 
 
 @inlined
-def _unpack(window: Window, words: Positions, bits: Words, target: Words) -> None:
-    n_words = window.state[0].n_words
-    if len(words) < len(window.words):
-        for at in range(len(words)):
+def _unpack(
+    window: Window, words: Positions, bits: Words, start: int, length: int, target: Words
+) -> None:
+    n_words, words, bits = window.state[0].n_words, words[start:], bits[start:]
+    if length < len(window.words):
+        for at in range(length):
             target[np.uint32(window.place_of[np.uint32(words[at])])] |= bits[at]
-    elif n_words < len(words):
+    elif n_words < length:
         for place in range(n_words):
-            target[place] |= bits[window.words[place]]
+            target[place] |= bits[np.uint32(window.words[place])]
     else:
         for place in range(n_words):
             target[place] |= bits[place]
 
 
 @inlined
-def _drafted_cells(window: Window, slot: int) -> tuple[int, int]:
+def _drafted_cells(window: Window, index: int) -> tuple[int, int]:
     """The slot's cells that only drafts cover, and the zeros among them."""
-    in_0 = ALL_ROWS if window.members[0, slot] else NO_ROWS
-    in_1 = ALL_ROWS if window.members[1, slot] else NO_ROWS
-    in_2 = ALL_ROWS if window.members[2, slot] else NO_ROWS
+    drafts, rows = window.slots[index].drafts, window.rows
+    in_0, in_1, in_2 = mask(drafts, 0), mask(drafts, 1), mask(drafts, 2)
+    ones, others = window.ones[index], window.others[index]
     cells = zeros = 0
-    if in_0 | in_1 | in_2:
-        rows, ones, others = window.rows, window.ones[slot], window.others[slot]
-        for place in range(window.state[0].n_words):
-            drafted = rows[0, place] & in_0 | rows[1, place] & in_1 | rows[2, place] & in_2
-            drafted &= ~others[place]
-            cells += popcount(drafted)
-            zeros += popcount(drafted & ~ones[place])
+    for place in range(window.state[0].n_words if drafts else 0):
+        drafted = rows[0, place] & in_0 | rows[1, place] & in_1 | rows[2, place] & in_2
+        drafted &= ~others[place]
+        cells += popcount(drafted)
+        zeros += popcount(drafted & ~ones[place])
     return cells, zeros
 
 
 @lean_subroutine
-def recount(window: Window, slot: int) -> None:
-    """Bring the counts up to date after a change to the drafts at this slot."""
-    state, counts = window.state[0], window.slots[slot]
-    cells, zeros = _drafted_cells(window, slot)
-    state.cells += counts.other_cells + cells - counts.cells
-    state.zeros += counts.other_zeros + zeros - counts.zeros
-    counts.cells, counts.zeros = counts.other_cells + cells, counts.other_zeros + zeros
+def recount(window: Window, draft: int) -> None:
+    """Bring the counts up to date after a change to the rows of this draft, or of EVERY_DRAFT."""
+    state = window.state[0]
+    for index in range(max(draft, 0), DRAFTS if draft < 0 else draft + 1):
+        usage, rows = 0, window.rows[index]
+        for place in range(state.n_words):
+            usage += popcount(rows[place])
+        window.drafts[index].usage = usage
+    for index in range(state.n_slots):
+        slot = window.slots[index]
+        if draft < 0 or slot.drafts >> draft & 1:
+            cells, zeros = _drafted_cells(window, index)
+            cells, zeros = (
+                cells + slot.other_cells - slot.cells,
+                zeros + slot.other_zeros - slot.zeros,
+            )
+            if cells or zeros:
+                cover_more(state, slot, cells, zeros)
 
 
 @inlined
-def count_both(window: Window, first: Words, second: Words) -> int:
-    count = 0
-    for place in range(window.state[0].n_words):
-        count += popcount(first[place] & second[place])
-    return count
+def cover_more(state: Record, slot: Record, cells: int, zeros: int) -> None:
+    slot.bits = uncovered_length(state, slot, cells, zeros)
+    slot.cells += cells
+    slot.zeros += zeros
+    state.cells += cells
+    state.zeros += zeros
 
 
 @inlined
-def usage_of(window: Window, draft: int) -> int:
-    return count_both(window, window.rows[draft], window.rows[draft])
-
-
-@inlined
-def size_of(window: Window, draft: int) -> int:
-    size = 0
-    for slot in range(window.state[0].n_slots):
-        size += window.members[draft, slot]
-    return size
-
-
-@inlined
-def uncovered_length(window: Window, slot: int) -> float:
-    counts = window.slots[slot]
-    ones = counts.frequency - counts.cells + counts.zeros
-    return entropy(ones, window.state[0].n_rows - counts.cells)
+def uncovered_length(state: Record, slot: Record, cells: int, zeros: int) -> float:
+    """The bits of the slot's uncovered cells, were so many more covered."""
+    cells += slot.cells
+    ones = slot.frequency - cells + slot.zeros + zeros
+    return entropy(ones, state.n_rows - cells)
 
 
 @lean_subroutine
@@ -292,10 +275,9 @@ def window_length(window: Window) -> float:
     """The description length, up to a constant that holds while the window is open."""
     state = window.state[0]
     bits = entropy(state.zeros, state.cells)
-    for slot in range(state.n_slots):
-        bits += uncovered_length(window, slot) - window.slots[slot].opening_bits
-    for draft in range(DRAFTS):
-        size = size_of(window, draft)
-        if size:
-            bits += pattern_length(size, usage_of(window, draft), state.n_rows, state.n_items)
+    for slot in window.slots[: state.n_slots]:
+        bits += slot.bits - slot.opening_bits
+    for draft in window.drafts:
+        if draft.size:
+            bits += pattern_length(draft.size, draft.usage, state.n_rows, state.n_items)
     return bits

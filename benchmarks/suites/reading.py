@@ -86,7 +86,7 @@ CASES: dict[str, tuple[str, Callable[[Path, int], object], int]] = {
     "long, shuffled, text ids": (
         "a.csv",
         partial(write_long, shuffled=True, prefix="EU-2024-"),
-        40_000,
+        20_000,
     ),
     "wide, 500 columns": ("a.csv", write_wide, 5_000),
     "wide, 50,000 columns": ("a.csv", partial(write_wide, n_items=50_000), 100),

@@ -59,6 +59,7 @@ def test_quotes_inside_a_cell_are_text(content, rows):
 @given(
     st.sets(st.text("aB é-.019", min_size=1, max_size=6))
     | st.sets(st.text("0129", min_size=1, max_size=9))
+    | st.sets(st.integers(0, 10**19).map(str))
 )
 def test_natural_order_is_that_of_natsort(names):
     names = pa.array(names, pa.string())

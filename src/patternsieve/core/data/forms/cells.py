@@ -102,8 +102,7 @@ def split_block(block: bytes, separator: str, line: int) -> tuple[Cells, int, by
         begins[1:] = is_border
         begins[:-1] &= ~is_border
         offsets = np.flatnonzero(begins)
-        widths = np.add.reduceat(begins, np.append(0, ends + 1), dtype=np.int32)[:-1]
-        starts = np.append(0, np.cumsum(widths))
+        starts = np.append(0, np.searchsorted(offsets, ends + 1))
     else:
         borders = np.flatnonzero(is_border)
         offsets = np.append(0, borders + 1)

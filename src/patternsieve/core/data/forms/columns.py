@@ -13,7 +13,7 @@ from patternsieve.core.data.forms.limits import LIMITS, check_limit
 from patternsieve.core.data.forms.strings import encode_by_keys, natural_order
 from patternsieve.core.data.transactions import Transactions
 
-_CACHED_VALUES = 2**14  # about as many strings as a hash table keeps within the cache
+_CACHED_VALUES = 2**16  # about as many strings as a hash table keeps within the cache
 
 
 class Column(NamedTuple):
@@ -57,7 +57,7 @@ class ColumnBuilder:
         self._chunks.append(raw)
         # Encoding hashes the known cells again, so it waits for several times as many new ones.
         patience = min(6 * self._n_distinct, LIMITS[self._limit], 10**7)
-        if sum(map(len, self._chunks)) > self._n_distinct + max(patience, 2**17):
+        if sum(map(len, self._chunks)) > self._n_distinct + max(patience, 2**19):
             self._encode()
 
     def finish(self) -> Column:

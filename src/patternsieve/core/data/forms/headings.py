@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from functools import lru_cache
 
 from patternsieve.core.data.options import suggestion
 from patternsieve.core.errors import InputError
@@ -23,6 +24,7 @@ _ROLES = {
 }
 
 
+@lru_cache(2**12)
 def plain(name: str) -> str:
     return re.sub(r"[\W_]", "", name.casefold())
 

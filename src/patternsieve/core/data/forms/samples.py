@@ -49,11 +49,13 @@ def meant_as_flags(cells: Sequence[str]) -> bool:
     others = {cell for cell in _values(cells) if flag(cell) is None}
     if not others:
         return True
+    counts = Counter(cells)
     # A lone letter is no evidence: F may be female.
-    zeros = [cell for cell in cells if flag(cell) is False and cell.lower() not in ("f", "n")]
-    n_others = sum(cell in others for cell in cells)
-    are_counts = all(map(str.isdecimal, others)) and 3 * len(zeros) > 2 * len(cells)
-    return are_counts or (bool(zeros) and n_others <= max(1, len(cells) // 100))
+    zeros = (cell for cell in counts.keys() - others if flag(cell) is False)
+    n_zeros = sum(counts[cell] for cell in zeros if cell.lower() not in ("f", "n"))
+    are_counts = all(map(str.isdecimal, others)) and 3 * n_zeros > 2 * len(cells)
+    are_slips = n_zeros > 0 and sum(counts[cell] for cell in others) <= max(1, len(cells) // 100)
+    return are_counts or are_slips
 
 
 def mostly_flags(columns: Sequence[Sequence[str]]) -> bool:

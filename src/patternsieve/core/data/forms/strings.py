@@ -46,9 +46,10 @@ def _keys(text: pa.Array) -> tuple[np.ndarray, bool]:
 
 def natural_order(names: pa.Array) -> np.ndarray:
     """The order of `Transactions.from_baskets`, in which a2 precedes a10, without a Python loop."""
-    offsets, data = buffers_of(
-        pc.binary_join_element_wise(pc.utf8_normalize(names, "NFD"), "", "\0")
-    )
+    if pc.all(pc.match_substring_regex(names, r"^(0|[1-9]\d{0,17})$")).as_py():
+        return np.argsort(names.cast(pa.int64()))  # plain numbers, which sort far faster
+    ended = pc.binary_join_element_wise(pc.utf8_normalize(names, "NFD"), "", "\0")
+    offsets, data = buffers_of(ended)
     is_digit = (ord("0") <= data) & (data <= ord("9"))
     starts, ends = np.flatnonzero(np.diff(is_digit, prepend=False)).reshape(-1, 2).T
     lengths = ends - starts

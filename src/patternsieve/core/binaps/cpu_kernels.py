@@ -13,7 +13,7 @@ from patternsieve.core.binaps.network import DECODER, ENCODER, MAX_BIAS, Network
 from patternsieve.core.binaps.step import BETA1, BETA2, EPSILON
 from patternsieve.core.kernels.bits import ONE, Words, lowest_bit, popcount
 from patternsieve.core.kernels.draws import random_word
-from patternsieve.core.kernels.jit import inlined, lean_kernel, lean_subroutine
+from patternsieve.core.kernels.jit import inlined, lean_kernel
 from patternsieve.core.kernels.lanes import (
     LANES,
     Lanes,
@@ -80,7 +80,6 @@ class Scratch(NamedTuple):
     encoder: Floats  # gradients, by wire
     decoder: Floats
     sums: Floats  # 3 × neurons: of the negative g, of the positive g, of y; zero between groups
-    at_least: Words  # the rows that hold at least 1, 2, ... of a neuron's drawn items
     marks: Words  # a bit for each of a neuron's wires
     by_row: Words  # for dense_kernels.py: x and z as 64 rows × words of columns × 2
 
@@ -94,7 +93,6 @@ def forward(
     batch: Batch,
     first_word: int,
     last_word: int,
-    scratch: Scratch,
 ) -> None:
     """Pack the `chosen` rows into x, then fill y and z."""
     for word in range(first_word, last_word):
@@ -107,8 +105,10 @@ def forward(
 
         for neuron in range(len(y)):
             pattern = drawn.columns[drawn.bounds[neuron, 0] : drawn.bounds[neuron, 1]]
-            needed = 1 - int(np.ceil(network.biases[neuron]))
-            y[neuron] = fires = _rows_holding(needed, pattern, x, scratch.at_least)
+            held = zero_lanes() + np.ceil(network.biases[neuron])
+            for column in pattern:
+                held = add_where(held, x[column], np.float32(1))
+            y[neuron] = fires = positive_rows(held)
             for column in pattern:
                 z[column] |= fires
 
@@ -118,25 +118,6 @@ def forward(
             wrong += popcount(z[column] & ~x[column])
         batch.tally[word, 0] += right
         batch.tally[word, 1] += wrong
-
-
-@lean_subroutine
-def _rows_holding(needed: int, pattern: NDArray[np.uint32], x: Words, at_least: Words) -> np.uint64:
-    if needed == 2:  # nearly always, and it fits in registers
-        once = twice = NO_ROWS
-        for column in pattern:
-            twice |= once & x[column]
-            once |= x[column]
-        return twice
-    if needed > len(pattern):
-        return NO_ROWS
-    for level in range(needed):
-        at_least[level] = NO_ROWS
-    for column in pattern:
-        for level in range(needed - 1, 0, -1):
-            at_least[level] |= at_least[level - 1] & x[column]
-        at_least[0] |= x[column]
-    return at_least[needed - 1]
 
 
 @lean_kernel

@@ -76,8 +76,8 @@ class CpuStep(Step):
         return self.network
 
     def _step(self, chosen: np.ndarray, lesson: Lesson) -> None:
-        def forward_part(words: tuple[int, int], thread: int) -> None:
-            forward(self.rows, chosen, *state, *words, self.scratch[thread])
+        def forward_part(words: tuple[int, int], _thread: int) -> None:
+            forward(self.rows, chosen, *state, *words)
 
         def backward_part(groups: np.ndarray, thread: int) -> None:
             self.backward(*state, lesson, groups, self.scratch[thread])
@@ -95,7 +95,6 @@ def _scratch(n_wires: int, n_dense_columns: int) -> Scratch:
         encoder=np.zeros(room, np.float32),
         decoder=np.zeros(room, np.float32),
         sums=np.zeros((3, room), np.float32),
-        at_least=np.zeros(room, np.uint64),
         marks=np.zeros(room // 64, np.uint64),
         by_row=np.zeros((64, 2 * word_count(n_dense_columns)), np.uint64),
     )

@@ -15,7 +15,7 @@ from patternsieve.core.binaps.growth_kernels import (
     find_companions,
 )
 from patternsieve.core.binaps.network import Neuron
-from patternsieve.core.binaps.sample import draw_sample
+from patternsieve.core.binaps.sample import SAMPLE_ONES, draw_sample
 from patternsieve.core.binaps.screening import paired_items
 from patternsieve.core.data.transactions import Transactions
 from patternsieve.core.kernels.crew import Crew
@@ -36,8 +36,9 @@ class Growth:
         self.held = np.zeros(len(self.sample.row_bounds), np.int32)
         row_length = max(data.matrix.nnz, 1) / len(data)
         probe_rows = int(np.clip(PROBE_ONES / row_length, *PROBE_ROWS))
-        # Short probes would spend their time waiting for the GIL.
-        self.threads = crew.size if probe_rows * row_length > PROBE_ONES / 8 else 1
+        # Short probes of rows that are in cache would spend their time waiting for the GIL.
+        is_slow = probe_rows * row_length > PROBE_ONES / 8 or data.matrix.nnz > SAMPLE_ONES
+        self.threads = crew.size if is_slow else 1
         self.probes = [_probe(probe_rows, data.shape[1]) for _ in range(self.threads)]
         ones_to_read = np.minimum(self.sample.n_unexplained, probe_rows).sum() * row_length
         self.is_promising = ones_to_read < SCREENING_ONES or paired_items(self.sample, crew)
@@ -88,7 +89,10 @@ class Growth:
         if n_found < 2:
             return None
         ascending = np.argsort(probe.companions[:n_found])
-        return Neuron(probe.companions[ascending], probe.shares[ascending])
+        # It fires on the rows that `explain` marks, with a margin. If two items were enough, as
+        # at the paper's start, it would be trained on the rows of every overlapping pattern.
+        bias = -(n_found // 2) - 0.5
+        return Neuron(probe.companions[ascending], probe.shares[ascending], bias)
 
 
 def _probe(n_rows: int, n_items: int) -> Probe:

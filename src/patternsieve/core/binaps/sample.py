@@ -1,6 +1,7 @@
 """The shuffled rows from which a network grows, stored both by row and by item."""
 
-from itertools import pairwise
+from functools import partial
+from itertools import pairwise, product
 from typing import NamedTuple
 
 import numpy as np
@@ -40,26 +41,47 @@ def draw_sample(matrix: sparse.csr_array, seed: int, crew: Crew) -> Sample:
         explained=np.zeros(n_ones, bool),
         n_unexplained=np.zeros(n_items, np.int64),
     )
+    # Bands of items keep the writes in cache. Where they are too few to share, the rows split too.
     n_bands = 1 + n_ones // (n_sampled * BAND_ONES)
-    bands = list(pairwise(np.linspace(0, n_items, n_bands + 1, dtype=int).tolist()))
-    crew.map(lambda band, _: _transpose(sample, *band, False), bands, crew.size)
+    n_parts = -(-crew.size // n_bands)
+    places = np.zeros((n_parts, n_items), np.int32)
+    tiles = list(product(enumerate(_spans(n_sampled, n_parts)), _spans(n_items, n_bands)))
+
+    def transpose(lists_rows: bool, tile: tuple, _thread: int) -> None:
+        (part, rows), items = tile
+        _transpose(sample, *rows, *items, places[part], lists_rows)
+
+    crew.map(partial(transpose, False), tiles)
+    sample.n_unexplained[:] = places.sum(axis=0)
     np.cumsum(sample.n_unexplained, out=sample.item_starts[1:])
-    sample.n_unexplained.fill(0)
-    crew.map(lambda band, _: _transpose(sample, *band, True), bands, crew.size)
+    places[:] = sample.item_starts[:-1] + places.cumsum(axis=0) - places
+    crew.map(partial(transpose, True), tiles)
     return sample
 
 
+def _spans(length: int, n_spans: int) -> list[tuple[int, int]]:
+    return list(pairwise(np.linspace(0, length, n_spans + 1, dtype=int).tolist()))
+
+
 @lean_kernel
-def _transpose(sample: Sample, first_item: int, last_item: int, lists_rows: bool) -> None:
-    """Count these items' ones, and list their rows once `item_starts` has made room for them."""
-    for row in range(len(sample.row_bounds)):
+def _transpose(
+    sample: Sample,
+    first_row: int,
+    last_row: int,
+    first_item: int,
+    last_item: int,
+    places: Indices,
+    lists_rows: bool,
+) -> None:
+    """Advance each item's place past its ones in this tile, and perhaps list their rows there."""
+    for row in range(first_row, last_row):
         items = items_of(sample, row)
         for item in items[rank(items, first_item) :]:
             if item >= last_item:
                 break
             if lists_rows:
-                sample.rows[sample.item_starts[item] + sample.n_unexplained[item]] = row
-            sample.n_unexplained[item] += 1
+                sample.rows[places[item]] = row
+            places[item] += 1
 
 
 @subroutine(inline="always")

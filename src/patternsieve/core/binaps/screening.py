@@ -36,7 +36,7 @@ def paired_items(sample: Sample, crew: Crew) -> NDArray[np.bool_]:
         room = cursors[thread], tables[thread], marks[thread]
         _screen(sample, first, min(first + stride, n_rows), spans, *room, is_paired)
 
-    crew.map(screen, range(0, n_rows, stride), crew.size)
+    crew.map(screen, range(0, n_rows, stride))
     return is_paired
 
 

@@ -32,12 +32,8 @@ class PeerRun(NamedTuple):
     seconds_per_step: float
     patterns: list[list[int]] | None  # None if the time is extrapolated
 
-    @property
-    def how(self) -> str:
-        return "extrapolated" if self.patterns is None else "whole run"
-
-    def f1(self, truth: Patterns) -> float | None:
-        return None if self.patterns is None else exact_f1(self.patterns, truth)
+    def f1(self, truth: Patterns) -> str:
+        return "extrapolated" if self.patterns is None else f"{exact_f1(self.patterns, truth):.2f}"
 
 
 def run_peer(folder: Path, data: Transactions, plan: Plan, device: str, whole: bool) -> PeerRun:

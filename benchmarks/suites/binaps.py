@@ -1,54 +1,77 @@
-"""BinaPs on one core, beside the plain torch step and `--peer binaps=FOLDER`. Data is simulated."""
+"""BinaPs on the CPU, in four tables, which `--only` picks by name. Planted data is simulated.
 
-from collections.abc import Iterator
+peer: on one core, beside the plain torch step and `--peer binaps=FOLDER` (it holds network.py).
+scale: default fits of the paper's sizes, each in a process of its own, for its peak memory.
+threads: the network on one thread and on two. It needs `--full`.
+training: the growing network beside the paper's, and beside its own wiring without training.
+"""
+
+import json
+import logging
+import pickle
+import statistics
+import sys
+import tempfile
+from collections.abc import Callable, Iterator
 from functools import partial
+from pathlib import Path
 
 import numpy as np
 
 from benchmarks.binaps_peer import run_peer
-from benchmarks.measure import Options, Row, Timing, time_call
+from benchmarks.measure import Options, Row, Timing, run_program, time_call
 from patternsieve.core.binaps.estimator import BinaPs
 from patternsieve.core.binaps.network import fully_wired
 from patternsieve.core.binaps.plan import Plan, make_plan
 from patternsieve.core.binaps.step import Epoch, Step
-from patternsieve.core.binaps.torch_step import TorchStep
-from patternsieve.core.data.synthetic import planted
-from patternsieve.core.recovery import exact_f1
+from patternsieve.core.data.reader import read
+from patternsieve.core.data.standins import SHAPES, stand_in
+from patternsieve.core.data.synthetic import KINDS, Planted, planted
+from patternsieve.core.recovery import exact_f1, share_recovered
 
 # Rows, patterns, and whether the authors' program runs to its end.
 QUICK = [(10_000, 50, True), (10_000, 100, True)]
 FULL = [(10_000, 300, True), (100_000, 50, True), (100_000, 100, True), (100_000, 300, False)]
-OURS = {"network": {"refine": False}, "whole fit": {}, "paper preset": {"preset": "paper"}}
+FITS = {"network": {"refine": False}, "whole fit": {}, "paper preset": {"preset": "paper"}}
+
+LARGE: dict[str, Callable[[], Planted]] = {
+    **{f"{name} stand-in": partial(stand_in, name, seed=1) for name in SHAPES},
+    **{f"{n:,} patterns": partial(planted, 100_000, n, seed=1) for n in (1000, 3000, 5000)},
+}
+LARGE_BUT_QUICK = ("dna stand-in", "accidents stand-in", "1,000 patterns")
+THREADED = ("instacart stand-in", "genomes stand-in", "3,000 patterns")
+
+NETWORKS = {
+    "paper preset": {"preset": "paper"},
+    "growing": {"refine": False},
+    "growing, rate near 0": {"refine": False, "learning_rate": 1e-9},
+}
+REAL = [
+    "dna/dna_amplification.dat",
+    "fimi/mushroom.dat",
+    "fimi/chess.dat",
+    "fimi/connect.dat",
+    "fimi/accidents.sample.dat",
+    "baskets/groceries.csv",
+]
 
 
 def run(options: Options) -> Iterator[Row]:
-    BinaPs().fit(planted(2000, 5).data)  # loads the kernels
+    _load_kernels()
     for n_rows, n_patterns, whole in QUICK + FULL * options.full:
-        case = f"{n_rows:,} × {n_patterns}"
-        if not options.wants(case):
-            continue
-        data, truth = planted(n_rows, n_patterns, seed=1)
-        results: dict[str, tuple[float, float | None]] = {}
-        for name, settings in OURS.items():
-            model = BinaPs(device="cpu", n_jobs=1, **settings)
-            timing = time_call(partial(model.fit, data), repeats=1 if model.preset else 3)
-            results[name] = timing.cpu_seconds, exact_f1(model.patterns_, truth)
-
-        plan = make_plan(*data.shape, "paper")
-        plain = time_epoch(TorchStep(data[:2048], plan.batch_size, "cpu"), plan).cpu_seconds
-        results["plain torch step, extrapolated"] = plain * plan.epochs * n_rows / 2048, None
-        peer = None
-        if "binaps" in options.peers:
-            peer = run_peer(options.peers["binaps"], data, plan, "cpu", whole)
-            results[f"authors' program, {peer.how}"] = peer.seconds, peer.f1(truth)
-        for name, (seconds, f1) in results.items():
-            yield {
-                "rows × patterns": case,
-                "path": name,
-                "CPU s": seconds,
-                "F1": f1,
-                "times as fast as the authors'": peer and peer.seconds / seconds,
-            }
+        case, peer = f"{n_rows:,} × {n_patterns}", options.peers.get("binaps")
+        if options.wants(f"peer {case}"):
+            row = _beside_peer(planted(n_rows, n_patterns, seed=1), peer, whole)
+            yield {"rows × patterns: CPU s, F1, ratio": case} | row
+    for case, make in LARGE.items():
+        if (options.full or case in LARGE_BUT_QUICK) and options.wants(f"scale {case}"):
+            yield {"simulated": case} | _in_own_process(make())
+    threaded = {case: (LARGE[case], None) for case in THREADED}
+    threaded["paper preset, 10,000 × 300"] = partial(planted, 10_000, 300, seed=1), "paper"
+    for case, (make, preset) in threaded.items():
+        if options.full and options.wants(f"threads {case}"):
+            yield {"simulated": case} | _scaling(make(), preset)
+    yield from _training(options)
 
 
 def time_epoch(step: Step, plan: Plan) -> Timing:
@@ -58,3 +81,73 @@ def time_epoch(step: Step, plan: Plan) -> Timing:
     step.run(epoch, lambda _: None)
     second = epoch._replace(key=1, steps_taken=step.n_steps)
     return time_call(partial(step.run, second, lambda _: None))
+
+
+def _load_kernels() -> None:
+    for preset in (None, "paper"):
+        BinaPs(preset=preset).fit(planted(2000, 5).data)
+
+
+def _beside_peer(case: Planted, folder: Path | None, whole: bool) -> Row:
+    from patternsieve.core.binaps.torch_step import TorchStep
+
+    data, truth = case
+    plan, row = make_plan(*data.shape, "paper"), Row()
+    if peer := folder and run_peer(folder, data, plan, "cpu", whole):
+        row["authors' program"] = f"{peer.seconds:.3g}, {peer.f1(truth)}"
+    for name, settings in FITS.items():
+        model = BinaPs(device="cpu", n_jobs=1, **settings)
+        seconds = time_call(partial(model.fit, data), 1 if model.preset else 3).cpu_seconds
+        ratio = f", {peer.seconds / seconds:,.0f}×" if peer else ""
+        row[name] = f"{seconds:.3g}, {exact_f1(model.patterns_, truth):.2f}{ratio}"
+    plain = time_epoch(TorchStep(data[:2048], plan.batch_size, "cpu"), plan).cpu_seconds
+    return row | {"plain torch step, extrapolated": plain * plan.epochs * len(data) / 2048}
+
+
+def _in_own_process(case: Planted) -> Row:
+    with tempfile.TemporaryDirectory() as scratch:
+        path = Path(scratch, "case.pickle")
+        with path.open("wb") as file:
+            pickle.dump(case, file, protocol=5)
+        timing = run_program([sys.executable, "-m", __name__, path])
+    shape = "{:,} × {:,}".format(*case.data.shape)
+    return {"shape": shape, **json.loads(timing.result), "peak MB": timing.peak_mb}
+
+
+def _fits(case: Planted) -> Row:
+    row: Row = {}
+    for name in ("network", "whole fit"):
+        timing = time_call(partial(BinaPs(device="cpu", **FITS[name]).fit, case.data))
+        found = timing.result.patterns_
+        row[f"{name}: CPU s"] = timing.cpu_seconds
+        row[f"{name}: F1"] = exact_f1(found, case.patterns)
+    return row | {"recovered": share_recovered(found, case.patterns)}
+
+
+def _scaling(case: Planted, preset: str | None) -> Row:
+    models = [BinaPs(False, preset, "cpu", n_jobs=n) for n in (1, 2)]
+    rounds = [[model.fit(case.data).network_seconds_ for model in models] for _ in range(3)]
+    one, two = map(statistics.median, zip(*rounds, strict=True))
+    return {"network, one thread: s": one, "two threads: s": two, "ratio": one / two}
+
+
+def _training(options: Options) -> Iterator[Row]:
+    models = {name: BinaPs(device="cpu", **settings) for name, settings in NETWORKS.items()}
+    for kind in KINDS:
+        if options.wants(f"training {kind}"):
+            data, truth = planted(10_000, 100, seed=1, kind=kind)
+            scores = {name: exact_f1(n.fit(data).patterns_, truth) for name, n in models.items()}
+            yield {"F1, simulated 10,000 × 100": kind} | scores
+    for file in REAL:
+        if options.data and options.wants(f"training {file}"):
+            data = read(options.data / f"{file}.gz")
+            fitted = {name: net.fit(data) for name, net in models.items()}
+            lengths = {name: n.description_length_ / n.empty_length_ for name, n in fitted.items()}
+            yield {"length against no patterns": Path(file).stem} | lengths
+
+
+if __name__ == "__main__":
+    logging.getLogger("patternsieve").setLevel(logging.WARNING)
+    _load_kernels()
+    with Path(sys.argv[1]).open("rb") as saved:
+        print(json.dumps(_fits(pickle.load(saved))))

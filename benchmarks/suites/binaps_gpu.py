@@ -12,8 +12,7 @@ import torch
 
 from benchmarks.binaps_peer import run_peer
 from benchmarks.measure import Options, Row, time_call
-from benchmarks.suites.binaps import time_epoch
-from benchmarks.suites.binaps_wide import CASES
+from benchmarks.suites.binaps import LARGE, time_epoch
 from patternsieve.core.binaps.estimator import BinaPs
 from patternsieve.core.binaps.plan import Plan, make_plan
 from patternsieve.core.data.transactions import Transactions
@@ -29,7 +28,7 @@ def run(options: Options) -> Iterator[Row]:
         yield {"not measured": "torch finds no GPU"}
         return
     bandwidth, ratios = _copy_bandwidth(), []
-    for case, make in CASES.items():
+    for case, make in LARGE.items():
         if case == "3,000 patterns" or not options.wants(case):
             continue
         data, truth = make()
@@ -50,8 +49,7 @@ def run(options: Options) -> Iterator[Row]:
             whole = options.full and len(data) * data.shape[1] < MOST_DENSE_CELLS
             peer = run_peer(options.peers["binaps"], data, plan, "cuda", whole)
             ratios.append(peer.seconds / seconds)
-            row["authors': s"], row["authors' time is"] = peer.seconds, peer.how
-            row["authors' F1"] = peer.f1(truth)
+            row["authors': s"], row["authors' F1"] = peer.seconds, peer.f1(truth)
             row["ratio"], row["ratio per step"] = ratios[-1], peer.seconds_per_step / per_step
         yield row
     if ratios:
@@ -76,5 +74,5 @@ def _copy_bandwidth() -> float:
         target.copy_(source)
         torch.cuda.synchronize()
 
-    source, target = torch.zeros((2, 2**28), device="cuda")
+    source, target = torch.rand((2, 2**28), device="cuda")
     return 2 * source.nbytes / time_call(partial(copy, source, target), repeats=9).seconds

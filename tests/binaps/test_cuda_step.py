@@ -31,7 +31,7 @@ needs_gpu = pytest.mark.skipif(not HAS_GPU, reason="needs a GPU")
     [
         (90, 50, 4, "sparse", 70),  # three words, and a short last batch
         (40, 150, 2, "full", 32),  # several wide tiles to a neuron, and a row longer than a tile
-        pytest.param(45, 6, 3, "paper", 5, marks=needs_gpu),  # enough steps for a graph
+        pytest.param(45, 12, 30, "paper", 5, marks=needs_gpu),  # enough steps for a graph
         pytest.param(900, 700, 300, "sparse", 100, marks=needs_gpu),  # programs that could race
     ],
 )
@@ -55,7 +55,7 @@ def test_a_growing_fit_matches_that_on_the_cpu(monkeypatch):
 @pytest.mark.skipif(HAS_GPU, reason="the other tests use real graphs")
 def test_capture_and_replay_with_a_pretended_graph(monkeypatch):
     """As in CUDA, launches during a capture are only recorded."""
-    data, make_network = random_case(2, 19, 6, 2, "sparse")
+    data, make_network = random_case(2, 19, 6, 2, "full")
     step = CudaStep(data, 2, "cpu")
     launch, recorded, allocate = step._launch_step, [], step._allocate
 

@@ -7,6 +7,7 @@ from patternsieve.core.binaps import growth, screening
 from patternsieve.core.binaps.estimator import BinaPs
 from patternsieve.core.binaps.growth import Growth
 from patternsieve.core.binaps.network import Neuron
+from patternsieve.core.binaps.sample import draw_sample
 from patternsieve.core.data.synthetic import planted
 from patternsieve.core.data.transactions import Transactions
 from patternsieve.core.kernels.crew import Crew
@@ -23,6 +24,18 @@ def with_blocks(blocks, n_rows=2000, n_items=30, noise=0.01):
     for block in blocks:
         cells[np.ix_(rng.random(n_rows) < 0.1, block)] = True
     return Transactions(cells)
+
+
+@pytest.mark.parametrize(("n_items", "threads"), [(20, 1), (20, 3), (700, 1), (700, 5)])
+def test_the_sample_by_item_is_that_by_row(n_items, threads):
+    cells = np.random.default_rng(0).random((50, n_items)) < 0.5
+    with Crew(threads) as crew:
+        sample = draw_sample(Transactions(cells).matrix, 0, crew)
+    by_row = [
+        (item, row) for row, (a, b) in enumerate(sample.row_bounds) for item in sample.items[a:b]
+    ]
+    items = np.repeat(np.arange(n_items), np.diff(sample.item_starts))
+    assert list(zip(items, sample.rows, strict=True)) == sorted(by_row)
 
 
 @given(st.integers(0, 1000), st.lists(st.sets(st.integers(0, 7), min_size=2), max_size=6))
@@ -45,6 +58,13 @@ def test_duplicates_fragments_and_idle_neurons_retire():
 def test_patterns_that_share_two_items_get_a_neuron_each():
     blocks = [(0, 1, 2, 3, 4), (0, 1, 5, 6, 7)]
     assert sorted(BinaPs(refine=False).fit(with_blocks(blocks)).patterns_["pattern"]) == blocks
+
+
+def test_a_neuron_is_not_trained_on_the_rows_of_an_overlapping_pattern():
+    data = with_blocks([(0, 1, 2, 3, 4), (0, 1, 5, 6, 7)], noise=0)
+    model = BinaPs(refine=False).fit(data)
+    assert model.weights_.data.min() > 0.95
+    assert model.loss_[-1] < 1e-3
 
 
 @pytest.mark.parametrize("density", [0.002, 0.1, 0.6])

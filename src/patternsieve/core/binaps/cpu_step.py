@@ -61,14 +61,12 @@ class CpuStep(Step):
 
     def run(self, epoch: Epoch, advance: Callable[[int], object]) -> Reconstruction:
         self.batch.tally.fill(0)
-        draw(
-            self.network, self.drawn, 0, len(self.network.biases), 0, epoch.key, 0, self.scratch[0]
-        )
-        for step, adam in enumerate(epoch.adam_factors(self.n_steps).tolist()):
+        n_neurons, key = len(self.network.biases), epoch.key
+        draw(self.network, self.drawn, 0, n_neurons, 0, key, 0, self.scratch[0])
+        for step, (rate, correction) in enumerate(epoch.adam_factors(self.n_steps).tolist()):
             chosen = epoch.order[step * self.batch_size : (step + 1) * self.batch_size]
-            self._step(
-                chosen, Lesson(len(chosen), self.density, self.floor, *adam, epoch.key, step)
-            )
+            lesson = Lesson(len(chosen), self.density, self.floor, rate, correction, key, step)
+            self._step(chosen, lesson)
             advance(1)
         return Reconstruction(*self.batch.tally.sum(axis=0).tolist())
 

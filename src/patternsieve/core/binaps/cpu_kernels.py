@@ -81,7 +81,9 @@ class Scratch(NamedTuple):
     decoder: Floats
     sums: Floats  # 3 × neurons: of the negative g, of the positive g, of y; zero between groups
     marks: Words  # a bit for each of a neuron's wires
-    by_row: Words  # for dense_kernels.py: x and z as 64 rows × words of columns × 2
+    # For dense_kernels.py:
+    raised: NDArray[np.uint32]  # a neuron's columns off the floor
+    by_row: Words  # 64 rows × a word of x and one of z for each 64 columns
 
 
 @lean_kernel

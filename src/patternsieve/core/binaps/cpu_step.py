@@ -94,5 +94,6 @@ def _scratch(n_wires: int, n_dense_columns: int) -> Scratch:
         decoder=np.zeros(room, np.float32),
         sums=np.zeros((3, room), np.float32),
         marks=np.zeros(room // 64, np.uint64),
+        raised=np.zeros(n_dense_columns + 64, np.uint32),
         by_row=np.zeros((64, 2 * word_count(n_dense_columns)), np.uint64),
     )

@@ -12,6 +12,8 @@ from patternsieve.core.binaps.cpu_kernels import (
     NO_ROWS,
     Batch,
     Drawn,
+    Errors,
+    Floats,
     Lesson,
     Scratch,
     add_errors,
@@ -23,10 +25,12 @@ from patternsieve.core.binaps.cpu_kernels import (
 )
 from patternsieve.core.binaps.network import Network
 from patternsieve.core.kernels.bits import ONE, Words, lowest_bit
-from patternsieve.core.kernels.jit import lean_kernel, lean_subroutine
+from patternsieve.core.kernels.jit import inlined, lean_kernel, lean_subroutine
 from patternsieve.core.kernels.lanes import (
     LANES,
+    Lanes,
     add_where,
+    list_bits,
     load,
     positive_rows,
     prefetch,
@@ -55,16 +59,9 @@ def dense_backward(
     for group in range(len(groups) - 1):
         first, last = groups[group], groups[group + 1]
         for neuron in range(first, last):
-            start, y, g = network.starts[neuron], batch.y[0, neuron], floor_g
-            weights = network.weights[start:]
-            for left in range(0, n_columns, LANES):
-                excess = load(weights, left, n_columns - left) - floor
-                are_columns = ~NO_ROWS >> np.uint64(max(left + LANES - n_columns, 0))
-                raised = positive_rows(excess * excess) & are_columns  # or it started below
-                while raised:
-                    at = np.uint64(left + lowest_bit(raised))
-                    g = add_errors(g, x[at], z[at], e, weights[at] - floor)
-                    raised &= raised - ONE
+            start, y = network.starts[neuron], batch.y[0, neuron]
+            weights = network.weights[start : start + n_columns]
+            g = floor_g + _g_above_floor(weights, floor, x, z, e, scratch.raised)
             add_to_sums(scratch.sums, neuron - first, g, y)
             store(g_by_row, 0, LANES, g)
 
@@ -81,6 +78,22 @@ def dense_backward(
                 update_weights(network, lesson, start + left, n_columns - left, encoder, decoder)
         update_biases(network, lesson, first, last, scratch.sums)
         listed = draw(network, drawn, first, last, listed, lesson.key, lesson.step + 1, scratch)
+
+
+@inlined
+def _g_above_floor(
+    weights: Floats, floor: np.float32, x: Words, z: Words, e: Errors, raised: NDArray[np.uint32]
+) -> Lanes:
+    n_raised = 0
+    for left in range(0, len(weights), LANES):
+        excess = load(weights, left, len(weights) - left) - floor  # a start may lie below it
+        are_columns = ~NO_ROWS >> np.uint64(max(left + LANES - len(weights), 0))
+        n_raised = list_bits(raised, n_raised, positive_rows(excess * excess) & are_columns, left)
+    extra = missed = zero_lanes()
+    for column in raised[:n_raised]:
+        extra = add_where(extra, z[column] & ~x[column], weights[column] - floor)
+        missed = add_where(missed, x[column] & ~z[column], weights[column] - floor)
+    return extra * e.extra + missed * e.missed
 
 
 @lean_subroutine

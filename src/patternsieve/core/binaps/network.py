@@ -44,7 +44,8 @@ class Network(NamedTuple):
         return found
 
     def weight_matrix(self, n_items: int) -> sparse.csr_array:
-        parts = self.weights, self.items[self.columns], self.starts
+        kind = sparse.get_index_dtype(maxval=len(self.weights))  # or scipy widens the columns
+        parts = self.weights, self.items[self.columns], self.starts.astype(kind)
         return sparse.csr_array(parts, (len(self.biases), n_items))
 
     def column_by_item(self, n_items: int) -> NDArray[np.uint32]:

@@ -147,6 +147,32 @@ def positive_rows(_typing: Any, lanes: Any) -> Any:
 
 
 @intrinsic
+def list_bits(_typing: Any, positions: Any, count: Any, word: Any, offset: Any) -> Any:
+    """Append the word's ones, plus `offset`, to `count` 32-bit positions; return their new count.
+
+    It writes up to eight more. A table gives each byte's, so there is no branch to mispredict.
+    """
+
+    def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+        positions = context.make_array(signature.args[0])(context, builder, arguments[0]).data
+        count, word, offset = arguments[1:]
+        eight = ir.VectorType(_INT, 8)
+        ones_first = [sorted(range(8), key=lambda bit: ~byte >> bit & 1) for byte in range(256)]
+        rows = ir.ArrayType(eight, 256)([eight(bits) for bits in ones_first])
+        table = cgutils.global_constant(builder, builder.module.get_unique_name("bits"), rows)
+        offsets = _pick(builder, _repeat(builder, builder.trunc(offset, _INT)), [0] * 8)
+        for shift in range(0, LANES, 8):
+            byte = builder.and_(builder.lshr(word, word.type(shift)), word.type(255))
+            bits = builder.load(builder.gep(table, [word.type(0), byte]))
+            end = builder.bitcast(builder.gep(positions, [count]), eight.as_pointer())
+            builder.store(builder.add(bits, builder.add(offsets, eight(shift))), end, align=4)
+            count = builder.add(count, builder.ctpop(byte))
+        return count
+
+    return types.int64(positions, types.int64, types.uint64, types.int64), generate
+
+
+@intrinsic
 def square_root(_typing: Any, lanes: Any) -> Any:
     def generate(_context: Any, builder: Any, _signature: Any, arguments: Any) -> Any:
         return _call(builder, "sqrt.v64f32", _FLOATS, *arguments)

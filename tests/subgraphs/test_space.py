@@ -115,12 +115,11 @@ def test_graphs_without_edges_have_no_patterns():
 
 
 def test_threads_and_growing_arrays_change_nothing(monkeypatch):
-    space = SubgraphSpace(simulated_graphs(60))
-    alone = walk(space, min_support=2)
+    alone = walk(SubgraphSpace(simulated_graphs(60)), min_support=2)
     monkeypatch.setattr(walker, "_FIRST_ROOM", 1)
     assert len(alone) > 1000
     monkeypatch.setattr("patternsieve.core.significance.space.MAX_BATCH", 16)
-    assert walk(space, min_support=2, n_threads=3) == alone
+    assert walk(SubgraphSpace(simulated_graphs(60)), min_support=2, n_threads=3) == alone
 
 
 @pytest.mark.parametrize("seed", range(4))

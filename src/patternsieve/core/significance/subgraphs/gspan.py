@@ -28,8 +28,9 @@ from patternsieve.core.significance.subgraphs.embeddings import (
 
 # What a step does with its pattern:
 EXPLORE = 0  # hand it out and queue its children, if it is canonical and within the bound
-PASS = 1  # only find its children, on the way to a longer code
-LOOK_UP = 2  # hand it out
+LOOK_UP = 1  # hand it out
+PASS = 2  # only find its children, on the way to a longer code
+LAST_PASS = 3  # likewise, when that code is a child's
 NO_STEP = -1
 
 # A step adds the edge `key` to the first `size - 1` edges of the code at hand.
@@ -101,11 +102,11 @@ def _take_step(
         cursor.n_steps = 0
         return
     child = tree.children[position]
-    if child.support < bound.min_support[0] and step.action != PASS:
+    if child.support < bound.min_support[0] and step.action == EXPLORE:
         return
     if step.action == EXPLORE and not is_canonical(arcs, shape, code):
         return
-    if step.action != PASS:
+    if step.action < PASS:
         rows = batch.rows.values[batch.rows.starts[cursor.n_patterns] :][: child.support]
         list_graphs(arcs, matcher.legs, np.uint32(child.first_leg), rows)
         if not within_reach(bound, rows):
@@ -126,7 +127,8 @@ def _begin_visit(arcs: Arcs, tree: Tree, matcher: Matcher, child: Any, min_suppo
     level.n_nodes, level.first_child = above.n_nodes + is_forward, above.end_child
     # A canonical code leaves both twins as leaves, so their images can be taken in one order.
     visit.is_twin = size > 1 and child.key == tree.code[size - 2]
-    visit.scans, visit.keeps = is_forward and not visit.is_twin, size + 1 < tree.max_size
+    visit.scans = is_forward and not visit.is_twin
+    visit.keeps = size + 1 < tree.max_size and tree.cursor[0].action != LAST_PASS
     visit.newest_key = forward_key(level.n_nodes - 1, np.int64(0), bits)
     visit.first_kind = tree.code[0] & ((1 << bits) - 1)
     visit.next, visit.n_keys = child.first_leg, 0

@@ -2,6 +2,7 @@
 
 import threading
 from collections.abc import Callable, Iterator
+from functools import partial
 from itertools import pairwise
 from typing import Any
 
@@ -9,7 +10,7 @@ import numpy as np
 
 from patternsieve.core.data.graphs import Graphs
 from patternsieve.core.errors import LimitError
-from patternsieve.core.significance.bound import Bound, support_bound
+from patternsieve.core.significance.bound import Bound, for_thread
 from patternsieve.core.significance.judge import Flags, Judge
 from patternsieve.core.significance.lists import Indices, Lists, starts_of
 from patternsieve.core.significance.space import Batch, PatternSpace, batch_limits
@@ -36,17 +37,19 @@ class SubgraphSpace(PatternSpace):
     def __init__(self, graphs: Graphs, max_size: int | None = None) -> None:
         self._arcs, self._kind_labels = index_arcs(graphs)
         self._root = new_root(self._arcs)
+        self._idle: list[Walker] = []  # their stacks have grown already
         self._is_capped = max_size is None or max_size > MAX_EDGES
         self._max_size = min(max_size or MAX_EDGES, MAX_EDGES)
 
     def walkers(self, bound: Bound, n_threads: int) -> list[Iterator[Batch]]:
         pool = _Pool(n_threads)
-        return [self._walk(bound, pool) for _ in range(n_threads)]
+        return [self._walk(for_thread(bound), pool) for _ in range(n_threads)]
 
     def describe(self, codes: Lists) -> np.ndarray:
         values = codes.values[: codes.starts[-1]].tobytes()
         offsets = (codes.starts * codes.values.itemsize).tolist()
-        patterns = (_Coded(self, values[start:end]) for start, end in pairwise(offsets))
+        decode = partial(_decode, self._kind_labels, self._arcs.kind_bits)
+        patterns = (_Coded(decode, values[start:end]) for start, end in pairwise(offsets))
         return np.fromiter(patterns, object, len(offsets) - 1)
 
     def improves(
@@ -60,8 +63,9 @@ class SubgraphSpace(PatternSpace):
         own_codes = _as_tuples(codes)
         rest_codes = _as_tuples(Lists(rests.starts[: n_rests + 1], rests.values))
         wanted = sorted({*own_codes, *rest_codes})
-        walker = Walker(self._arcs, self._root, self._max_size, support_bound(1))
+        walker = self._walker()
         rows_of = dict(zip(wanted, walker.look_up(wanted, check), strict=True))
+        self._idle.append(walker)
 
         improves = np.ones(len(sizes), np.bool_)
         for start in range(0, n_rests, _PAIRS_AT_ONCE):
@@ -71,28 +75,17 @@ class SubgraphSpace(PatternSpace):
             improves[owners[pairs][~passed]] = False
         return improves
 
-    def decode(self, code: list[int]) -> Subgraph:
-        nodes = [""]
-        edges = []
-        for key in code:
-            source, target, kind = edge_of(key, len(nodes), self._arcs.kind_bits)
-            nodes[source], label, head = self._kind_labels[kind]
-            edges.append((source, target, label))
-            if target == len(nodes):
-                nodes.append(head)
-        return Subgraph(nodes, edges)
-
     def _walk(self, bound: Bound, pool: "_Pool") -> Iterator[Batch]:
-        walker = Walker(self._arcs, self._root, self._max_size, bound)
+        walker = self._walker()
         limits = batch_limits(_STEADY_BATCH)
         while not pool.is_done():
             if (subtree := pool.take()) is None:
-                yield walker.next_batch(1)  # empty; it lets the caller stop us while we wait
+                yield walker.next_batch(bound, 1)  # empty; it lets the caller stop us while we wait
                 continue
             try:
-                walker.explore(subtree)
+                walker.explore(subtree, bound.min_support[0])
                 while walker.is_busy:
-                    batch = walker.next_batch(next(limits))
+                    batch = walker.next_batch(bound, next(limits))
                     if self._is_capped and MAX_EDGES in batch.sizes:
                         raise LimitError(
                             f"the graphs share subgraphs of {MAX_EDGES} edges, which is the "
@@ -103,6 +96,13 @@ class SubgraphSpace(PatternSpace):
                     yield batch
             finally:
                 pool.finish()
+        self._idle.append(walker)
+
+    def _walker(self) -> Walker:
+        try:
+            return self._idle.pop()
+        except IndexError:
+            return Walker(self._arcs, self._root, self._max_size)
 
 
 class _Pool:
@@ -141,24 +141,33 @@ class _Pool:
 class _Coded(Subgraph):
     """A subgraph that is decoded whenever it is looked at: a result may hold millions."""
 
-    __slots__ = ("_code", "_space")
+    __slots__ = ("_code", "_decode")
 
-    def __init__(self, space: SubgraphSpace, code: bytes) -> None:
-        self._space, self._code = space, code
+    def __init__(self, decode: Callable[[bytes], Subgraph], code: bytes) -> None:
+        self._decode, self._code = decode, code
 
     def __getattr__(self, name: str) -> Any:
         if name not in Subgraph.__slots__:
             raise AttributeError(name)
-        return getattr(self._decoded(), name)
+        return getattr(self._decode(self._code), name)
 
     def __str__(self) -> str:
-        return str(self._decoded())
+        return str(self._decode(self._code))
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return Subgraph, (self.nodes, self.edges)
+        whole = self._decode(self._code)
+        return Subgraph, (whole.nodes, whole.edges)
 
-    def _decoded(self) -> Subgraph:
-        return self._space.decode(memoryview(self._code).cast("i").tolist())
+
+def _decode(kind_labels: list[tuple[str, str, str]], kind_bits: int, code: bytes) -> Subgraph:
+    nodes, edges = [""], []
+    for key in memoryview(code).cast("i"):
+        source, target, kind = edge_of(key, len(nodes), kind_bits)
+        nodes[source], label, head = kind_labels[kind]
+        edges.append((source, target, label))
+        if target == len(nodes):
+            nodes.append(head)
+    return Subgraph(nodes, edges)
 
 
 def _as_tuples(lists: Lists) -> list[Code]:

@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from patternsieve.core.errors import LimitError
-from patternsieve.core.significance.bound import Bound, for_thread
+from patternsieve.core.significance.bound import Bound, support_bound
 from patternsieve.core.significance.lists import Indices, grown
 from patternsieve.core.significance.space import MAX_BATCH, Batch, blank_batch, first_of
 from patternsieve.core.significance.subgraphs import gspan
@@ -23,7 +23,7 @@ from patternsieve.core.significance.subgraphs.embeddings import (
 )
 
 MAX_EMBEDDINGS = 2**27
-_FIRST_ROOM = 2**16
+_FIRST_ROOM = 2**17
 
 Code = tuple[int, ...]
 
@@ -57,8 +57,8 @@ def new_root(arcs: Arcs) -> Root:
 
 
 class Walker:
-    def __init__(self, arcs: Arcs, root: Root, max_size: int, bound: Bound) -> None:
-        self._arcs, self._bound, self._shape = arcs, for_thread(bound), new_shape()
+    def __init__(self, arcs: Arcs, root: Root, max_size: int) -> None:
+        self._arcs, self._shape = arcs, new_shape()
         self._batch = blank_batch(arcs.n_graphs, max_size)
         self.is_busy = False
         n_keys = (LAST_PLACE + 1) << arcs.kind_bits
@@ -75,42 +75,39 @@ class Walker:
         levels[0] = 1, 0, len(root.children), len(root.embeddings), len(root.legs), -1
         self._tree = gspan.Tree(
             np.array([(0, gspan.NO_STEP, 0, 0)], gspan.CURSOR),
-            np.empty(0, gspan.STEP),
+            np.empty(len(root.children) + _FIRST_ROOM, gspan.STEP),
             children,
             levels,
             np.empty(max_size, np.int32),
             max_size,
         )
-        frequent = root.children["support"] >= bound.min_support[0]
-        self._first_keys = root.children["key"][frequent].tolist()
+        self._edges = root.children[::-1]
 
-    def explore(self, code: Code) -> None:
+    def explore(self, code: Code, min_support: int) -> None:
         """Start on a pattern and all that grows from it; or, given no edges, on everything."""
         steps = [(gspan.PASS, size, key) for size, key in enumerate(code[:-1], 1)]
-        keys = code[-1:] or self._first_keys[::-1]
+        keys = code[-1:] or self._edges["key"][self._edges["support"] >= min_support].tolist()
         self._plan(steps + [(gspan.EXPLORE, len(steps) + 1, key) for key in keys])
 
     def look_up(self, codes: Sequence[Code], check: Callable[[], None]) -> Iterator[Indices]:
         """The graphs that hold each of these canonical codes, which are distinct and sorted."""
-        steps: list[tuple[int, int, int]] = []
-        passed: Code = ()
-        for code in codes:
-            sizes = range(1, len(code))
-            steps += [(gspan.PASS, n, code[n - 1]) for n in sizes if code[:n] != passed[:n]]
-            steps.append((gspan.LOOK_UP, len(code), code[-1]))
-            passed = code[:-1]
-        self._plan(steps)
+        actions = {code[:-1]: gspan.LAST_PASS for code in codes}
+        actions |= {code[:size]: gspan.PASS for code in codes for size in range(len(code) - 1)}
+        del actions[()]
+        steps = sorted([*((code, gspan.LOOK_UP) for code in codes), *actions.items()])
+        self._plan([(action, len(code), code[-1]) for code, action in steps])
         while self.is_busy:
             check()
-            starts, values = self.next_batch(MAX_BATCH).rows
+            starts, values = self.next_batch(support_bound(1), MAX_BATCH).rows
             yield from np.split(values[: starts[-1]].copy(), starts[1:])[:-1]
 
-    def next_batch(self, limit: int) -> Batch:
+    def next_batch(self, bound: Bound, limit: int) -> Batch:
         tree, room = self._tree, first_of(self._batch, limit)
         tree.cursor["n_patterns"], tree.levels["in_batch"] = 0, -1
-        status = gspan.advance(self._arcs, tree, self._matcher, self._shape, self._bound, room)
+        status = gspan.advance(self._arcs, tree, self._matcher, self._shape, bound, room)
         self.is_busy = status != gspan.FINISHED
-        self._make_room(status)
+        if status > gspan.PAUSED:
+            self._make_room(status)
         return first_of(self._batch, tree.cursor["n_patterns"][0])
 
     def give_away(self) -> Code | None:
@@ -125,27 +122,23 @@ class Walker:
         return (*tree.code[: size - 1].tolist(), key)
 
     def _plan(self, steps: Sequence[tuple[int, ...]]) -> None:
-        self._tree = self._tree._replace(steps=np.empty(len(steps) + _FIRST_ROOM, gspan.STEP))
+        while len(self._tree.steps) < len(steps):
+            self._make_room(gspan.NEEDS_STEPS)
         self._tree.steps[: len(steps)] = steps[::-1]
         self._tree.cursor["n_steps"], self.is_busy = len(steps), True
 
     def _make_room(self, status: int) -> None:
-        matcher, tree = self._matcher, self._tree
-        match status:
-            case gspan.NEEDS_EMBEDDINGS:
-                self._matcher = matcher._replace(embeddings=self._grown(matcher.embeddings))
-            case gspan.NEEDS_LEGS:
-                self._matcher = matcher._replace(legs=self._grown(matcher.legs))
-            case gspan.NEEDS_CHILDREN:
-                self._tree = tree._replace(children=self._grown(tree.children))
-            case gspan.NEEDS_STEPS:
-                self._tree = tree._replace(steps=self._grown(tree.steps))
-
-    def _grown(self, stack: Records) -> Records:
+        stack = {
+            gspan.NEEDS_EMBEDDINGS: self._matcher.embeddings,
+            gspan.NEEDS_LEGS: self._matcher.legs,
+            gspan.NEEDS_CHILDREN: self._tree.children,
+            gspan.NEEDS_STEPS: self._tree.steps,
+        }[status]
         if len(stack) >= MAX_EMBEDDINGS:
             size = self._tree.cursor["size"][0] + self._matcher.visit["keeps"][0]
             raise LimitError(
                 f"subgraphs of {size} edges lie in these graphs in too many ways (the limit is "
                 f"{MAX_EMBEDDINGS:,}); set max_size to {size} or less"
             )
-        return grown(stack, min(4 * len(stack), MAX_EMBEDDINGS))
+        # In place, which needs no second copy. No view of a stack outlives a call.
+        stack.resize(min(len(stack) * 5 // 4 + _FIRST_ROOM, MAX_EMBEDDINGS), refcheck=False)

@@ -3,6 +3,7 @@ import io
 from pathlib import Path
 from unittest import mock
 
+import numpy as np
 import pyarrow as pa
 import pytest
 from hypothesis import given
@@ -12,7 +13,7 @@ from natsort import natsorted
 from patternsieve.core.data.forms import text
 from patternsieve.core.data.forms.cells import split_text, tidied
 from patternsieve.core.data.forms.columns import ColumnBuilder
-from patternsieve.core.data.forms.strings import encode_by_keys, natural_order
+from patternsieve.core.data.forms.strings import encode_by_keys, encode_by_numbers, natural_order
 from tests.readers.naive import as_csv
 
 
@@ -73,11 +74,20 @@ def test_ids_are_encoded_as_arrow_encodes_them(chunks):
     assert (codes.tolist(), values) == (expected.indices.to_pylist(), expected.dictionary)
 
 
-@pytest.mark.parametrize("template", ["{}", "order no. {} of this year"])
+@given(st.lists(st.sampled_from(["0 ", "00 ", "7 ", "7\n", "07\n"]), min_size=13, max_size=30))
+def test_serial_numbers_are_encoded_as_their_text_is(cells):
+    codes, values = encode_by_numbers([pa.array(cells)], 0)
+    expected = tidied(pa.array(cells)).dictionary_encode()
+    assert (codes.tolist(), tidied(values)) == (expected.indices.to_pylist(), expected.dictionary)
+    assert encode_by_numbers([pa.array(["1 ", "1\n"]), pa.array(cells)], 2) is None
+
+
+@pytest.mark.parametrize("template", ["{}", "T{}", "order no. {} of this year"])
 def test_many_ids_stay_apart_wherever_they_differ(template):
-    cells = pa.array([template.format(n * 7919 % 70_001) for n in range(200_000)])
+    ids = pa.array([template.format(n) for n in range(40_001)])
+    cells = ids.take(np.arange(700_000) * 7919 % len(ids))
     builder = ColumnBuilder(tidied, "x")
-    for start in range(0, len(cells), 50_000):
-        builder.add(cells[start : start + 50_000])
+    for start in range(0, len(cells), 100_000):
+        builder.add(cells[start : start + 100_000])
     codes, values = builder.finish()
     assert (values, values.take(codes)) == (cells.unique(), cells)

@@ -149,6 +149,16 @@ def test_parquet_of_any_type(tmp_path, kind):
     assert_same(read(tmp_path / "data.parquet"))
 
 
+@pytest.mark.parametrize(("first", "kind"), [(0, "uint64"), (-5, "int32"), (0, "float64")])
+def test_parquet_of_many_orders(tmp_path, first, kind):
+    orders = np.arange(80_000) * 7919 % 40_000 + first
+    lines = pd.DataFrame({"order": orders.astype(kind), "item": np.arange(80_000) // 40_000})
+    pd.concat([lines] * 11).to_parquet(tmp_path / "data.parquet")
+    data = read(tmp_path / "data.parquet")
+    assert list(data.rows) == list(map(str, orders[:40_000]))
+    assert (data.items, data.density) == (["0", "1"], 1)
+
+
 def test_parquet_of_lists(tmp_path):
     names = [f"T{n}" for n in range(len(BASKETS) + 1)]
     pd.DataFrame({"bought": [*BASKETS, []]}, names).to_parquet(tmp_path / "data.parquet")

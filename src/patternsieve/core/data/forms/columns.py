@@ -10,10 +10,15 @@ import pyarrow.compute as pc
 from scipy import sparse
 
 from patternsieve.core.data.forms.limits import LIMITS, check_limit
-from patternsieve.core.data.forms.strings import encode_by_keys, natural_order
+from patternsieve.core.data.forms.strings import (
+    Encoded,
+    encode_by_keys,
+    encode_by_numbers,
+    natural_order,
+)
 from patternsieve.core.data.transactions import Transactions
 
-_CACHED_VALUES = 2**16  # about as many strings as a hash table keeps within the cache
+_CACHED_VALUES = 2**15  # about as many strings as a hash table keeps within the cache
 
 
 class Column(NamedTuple):
@@ -68,15 +73,18 @@ class ColumnBuilder:
         return Column(codes if len(values) == len(cleaned) else cleaned[codes], values)
 
     def _encode(self) -> None:
-        codes, distinct = self._encoded(self._chunks or [pa.array([], pa.string())])
+        codes, distinct = self._encoded(
+            self._chunks or [pa.array([], pa.string())], self._n_distinct
+        )
         self._codes.append(codes[self._n_distinct :].astype(np.min_scalar_type(len(distinct))))
         self._chunks, self._n_distinct = [distinct], len(distinct)
         if len(distinct) > LIMITS[self._limit]:  # but spellings of one value count once
             check_limit(self._limit, pc.count_distinct(self._clean(distinct)).as_py(), self._source)
 
-    def _encoded(self, chunks: list[pa.Array]) -> tuple[np.ndarray, pa.Array]:
-        are_many = self._n_distinct > _CACHED_VALUES and chunks[0].type == pa.string()
-        return (are_many and encode_by_keys(chunks)) or Column.of(pa.concat_arrays(chunks))
+    def _encoded(self, chunks: list[pa.Array], n_known: int = 0) -> Encoded:
+        are_many = self._n_distinct > _CACHED_VALUES
+        encoded = are_many and (encode_by_numbers(chunks, n_known) or encode_by_keys(chunks))
+        return encoded or Column.of(pa.concat_arrays(chunks))
 
 
 def assemble(starts: np.ndarray, items: Column, rows: pd.Index | None = None) -> Transactions:

@@ -1,4 +1,4 @@
-"""Two jobs on millions of strings that Arrow's own kernels do several times as slowly."""
+"""Encode and sort millions of ids, where Arrow's own kernels are several times as slow."""
 
 import numpy as np
 import pandas as pd
@@ -8,6 +8,8 @@ import pyarrow.compute as pc
 _DIGITS = 20  # numbers are padded to this length, to sort as text
 _MIXER = np.uint64(0x9E3779B97F4A7C15)  # 2⁶⁴ over the golden ratio
 
+Encoded = tuple[np.ndarray, pa.Array]  # each cell's code, and the values as they first appear
+
 
 def buffers_of(text: pa.Array) -> tuple[np.ndarray, np.ndarray]:
     """`offsets` and `data`, where string i is `data[offsets[i] : offsets[i + 1]]`."""
@@ -16,12 +18,46 @@ def buffers_of(text: pa.Array) -> tuple[np.ndarray, np.ndarray]:
     return bounds, np.frombuffer(data, np.uint8, bounds[-1])
 
 
-def encode_by_keys(chunks: list[pa.Array]) -> tuple[np.ndarray, pa.Array] | None:
-    """Codes and distinct values, if the first and last eight bytes tell the strings apart.
+def encode_by_numbers(chunks: list[pa.Array], n_known: int) -> Encoded | None:
+    """If the cells are serial numbers, which index a table with no hashing.
+
+    The first `n_known` cells are distinct, and must keep a code each.
+    """
+    if _numbers(chunks[0][:100]) is None:
+        return None
+    cells = pa.concat_arrays(chunks)
+    numbers = _numbers(cells)
+    if numbers is None or numbers.min() < 0 or numbers.max() > 16 * len(numbers):
+        return None
+    table = np.zeros(int(numbers.max()) + 1, np.int32)
+    table[numbers[::-1]] = np.arange(len(numbers), 0, -1, np.int32)  # the last write stays
+    firsts = np.sort(table[table > 0]) - 1
+    table[numbers[firsts]] = np.arange(len(firsts))
+    is_right = np.searchsorted(firsts, n_known) == n_known
+    return (table.take(numbers), cells.take(firsts)) if is_right else None
+
+
+def _numbers(cells: pa.Array) -> np.ndarray | None:
+    if cells.type != pa.string():
+        return (
+            cells.to_numpy() if pa.types.is_integer(cells.type) and not cells.null_count else None
+        )
+    digits = pc.ascii_rtrim(cells, " \n")
+    lengths = np.asarray(pc.binary_length(digits))
+    if pc.ascii_is_decimal(digits).false_count or lengths.max() > 9:
+        return None
+    # A 1 in front keeps 007 apart from 7.
+    return (10 ** np.arange(10, dtype=np.int32)).take(lengths) + digits.cast(pa.int32())
+
+
+def encode_by_keys(chunks: list[pa.Array]) -> Encoded | None:
+    """If the first and last eight bytes tell the strings apart.
 
     Once the distinct strings outgrow the cache, Arrow's hash table waits for memory three times a
     string: for the slot, the offset and the bytes. A table of numbers waits once.
     """
+    if chunks[0].type != pa.string():
+        return None
     keys, are_exact = zip(*map(_keys, chunks), strict=True)
     codes, distinct = pd.factorize(np.concatenate(keys), size_hint=2 * len(chunks[0]))
     examples = np.empty(len(distinct), np.int32)

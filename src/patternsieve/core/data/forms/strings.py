@@ -30,7 +30,7 @@ def encode_by_numbers(chunks: list[pa.Array], n_known: int) -> Encoded | None:
     if numbers is None or numbers.min() < 0 or numbers.max() > 16 * len(numbers):
         return None
     table = np.zeros(int(numbers.max()) + 1, np.int32)
-    table[numbers[::-1]] = np.arange(len(numbers), 0, -1, np.int32)  # the last write stays
+    table[numbers[::-1]] = np.arange(len(numbers), 0, -1, dtype=np.int32)  # the last write stays
     firsts = np.sort(table[table > 0]) - 1
     table[numbers[firsts]] = np.arange(len(firsts))
     is_right = np.searchsorted(firsts, n_known) == n_known

@@ -64,7 +64,7 @@ class Search(ExitStack):
         self._bar_lock = threading.Lock()
         self._time_limit, self._started = time_limit, time.monotonic()
         self._has_advised, self._has_forecast = not advice, not time_limit
-        self._compiling: Callable[[], float] = float
+        self._compiling: Callable[[], float] = lambda: 0.0
         self._failure: BaseException | None = None
 
     def __enter__(self) -> Self:

@@ -13,6 +13,7 @@ import yaml
 
 import patternsieve as ps
 from benchmarks.suites import reading
+from benchmarks.suites.subgraphs import gspan_text
 from patternsieve.core.data.simulated_genotypes import simulate_genotypes
 from patternsieve.core.data.simulated_graphs import simulated_graphs
 from patternsieve.core.data.synthetic import planted
@@ -60,15 +61,7 @@ def simulate_baskets(folder: Path, scale: float) -> None:
 def simulate_graphs(folder: Path, scale: float) -> None:
     """500 molecules as gSpan text, with their labels."""
     graphs = simulated_graphs(round(500 * scale), SEED)
-    nodes, bonds, edges = graphs.node_labels.codes, graphs.edge_labels.codes, graphs.edges
-    edge_starts = pairwise(edges[:, 0].searchsorted(graphs.node_starts))
-    lines = []
-    for number, (first, last) in enumerate(pairwise(graphs.node_starts)):
-        lines.append(f"t # {number}")
-        lines += [f"v {node - first} {nodes[node]}" for node in range(first, last)]
-        own = range(*next(edge_starts))
-        lines += [f"e {edges[e, 0] - first} {edges[e, 1] - first} {bonds[e]}" for e in own]
-    (folder / "graphs.txt").write_text("\n".join(lines) + "\n")
+    (folder / "graphs.txt").write_text(gspan_text(graphs))
     np.savetxt(folder / "labels", graphs.labels, "%s")
 
 

@@ -8,6 +8,7 @@ edges. For a like comparison, build them to return from `PatternGraph::expand` p
 import tempfile
 from collections.abc import Iterator
 from functools import partial
+from itertools import pairwise
 from pathlib import Path
 
 import numpy as np
@@ -74,7 +75,7 @@ def _row(name: str, graphs: Graphs, max_size: int | None, options: Options) -> R
 
 def _run_peer(program: Path, graphs: Graphs, max_size: int | None) -> Timing:
     with tempfile.TemporaryDirectory() as folder:
-        Path(folder, "graphs").write_text("".join(_gspan_lines(graphs)))
+        Path(folder, "graphs").write_text(gspan_text(graphs))
         np.savetxt(Path(folder, "classes"), graphs.labels, "%d")
         command = [program, "-w", "-j", str(PERMUTATIONS), "-i", "graphs", "-c", "classes"]
         limit = ["-m", str(max_size)] if max_size else []
@@ -84,12 +85,14 @@ def _run_peer(program: Path, graphs: Graphs, max_size: int | None) -> Timing:
     return timing
 
 
-def _gspan_lines(graphs: Graphs) -> Iterator[str]:
-    for position in range(len(graphs)):
-        graph = graphs[[position]]
-        nodes, edges = np.unique(graph.edges, return_inverse=True)  # no isolated nodes
-        yield f"t # {position}\n"
-        for node, label in enumerate(graph.node_labels.codes[nodes]):
-            yield f"v {node} {label}\n"
-        for (source, target), label in zip(edges, graph.edge_labels.codes, strict=True):
-            yield f"e {source} {target} {label}\n"
+def gspan_text(graphs: Graphs) -> str:
+    """Without isolated nodes, which the peers cannot read."""
+    node_codes, edge_codes, lines = graphs.node_labels.codes, graphs.edge_labels.codes, []
+    edge_starts = graphs.edges[:, 0].searchsorted(graphs.node_starts)
+    for position, (first, last) in enumerate(pairwise(edge_starts)):
+        nodes, edges = np.unique(graphs.edges[first:last], return_inverse=True)
+        lines.append(f"t # {position}\n")
+        lines += [f"v {node} {label}\n" for node, label in enumerate(node_codes[nodes])]
+        labelled = zip(edges.tolist(), edge_codes[first:last], strict=True)
+        lines += [f"e {source} {target} {label}\n" for (source, target), label in labelled]
+    return "".join(lines)

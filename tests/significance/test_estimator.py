@@ -10,6 +10,7 @@ import pytest
 from numpy.testing import assert_allclose, assert_array_equal
 from pandas.testing import assert_frame_equal
 from scipy import sparse
+from scipy.stats import fisher_exact
 
 from patternsieve.core.data.simulated_graphs import simulated_graphs
 from patternsieve.core.data.transactions import Gaps, Transactions
@@ -117,10 +118,15 @@ def test_gaps_in_one_class_are_no_association(mined, caplog):
     case = {"alpha": 0.01, "patterns": Search(n_jobs=1).fit(held) if mined else None}
     assert (4, 5, 6, 7) in set(fit(held, **case).patterns_["pattern"])
     with caplog.at_level(logging.INFO):
-        found = set(fit(data, **case).patterns_["pattern"])
-    assert (0, 1, 2, 3) in found
+        found = {row.pattern: row for row in fit(data, **case).patterns_.itertuples()}
     assert all(0 in pattern for pattern in found)
     assert "missing values" in caplog.text
+    known = ~cells[:, 0]
+    on_all = fisher_exact(pd.crosstab(held[:, 0], LABELS))
+    on_known = fisher_exact(pd.crosstab(held[known, 0], LABELS[known]))
+    assert found[0, 1, 2, 3].odds_ratio == pytest.approx(on_known.statistic)
+    assert found[0, 1, 2, 3].odds_ratio != pytest.approx(on_all.statistic)
+    assert found[0, 1, 2, 3].log10_p == pytest.approx(np.log10(max(on_all.pvalue, on_known.pvalue)))
 
 
 @pytest.mark.parametrize("shape", [(600,), (600, 1), (1, 600)])

@@ -3,7 +3,7 @@
 import math
 from typing import Any, NamedTuple
 
-from patternsieve.core.binaps.devices import gains_from_gpu
+from patternsieve.core.binaps.devices import BYTES_PER_WEIGHT, gains_from_gpu
 from patternsieve.core.binaps.plan import make_plan
 from patternsieve.core.methods import CORRECTIONS, METHODS
 
@@ -21,7 +21,7 @@ class Size(NamedTuple):
 def memory_mb(size: Size, method: str | None = None) -> int:
     """The data, in the few forms that a fit holds at once, and the method's own largest state."""
     if method == "binaps-paper":
-        state = 24 * size.items * _papers_capacity(size)  # weights, four moments and a draw
+        state = BYTES_PER_WEIGHT * size.items * _papers_capacity(size)
     elif method in ("asso", "slim", "desc"):
         state = 8 * min(size.items, 20_000) ** 2  # pairs of items; wider data is refused
     elif method in CORRECTIONS:

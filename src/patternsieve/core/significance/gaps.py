@@ -1,6 +1,8 @@
 """The complete-case test: is a pattern still significant among the rows where it is known?
 
 A missing value counts as an item not held, so gaps that differ by class pass for an association.
+They distort the effect too, so a pattern that stays takes the odds ratio of those rows, and the
+larger of its two p-values.
 """
 
 from collections.abc import Callable, Hashable
@@ -11,6 +13,7 @@ from patternsieve.core.data.transactions import Transactions
 from patternsieve.core.kernels.jit import lean_kernel
 from patternsieve.core.significance.judge import Flags, Judge, Tabulated, matters_without
 from patternsieve.core.significance.lists import Indices, Lists, lists_of, take
+from patternsieve.core.significance.tables import log_p
 
 
 class CompleteCases:
@@ -60,6 +63,10 @@ def _judge_known(
             end += not is_unknown[row]  # a row may use a mined pattern without holding all of it
         for row in rows[:n_unknown]:
             is_unknown[row] = False
+        table, known = patterns.tables[i], judge.within[0]
         verdicts[pick] = not n_unknown or matters_without(
-            judge, rows[n_unknown:end], patterns.tables[i], rows[:n_unknown]
+            judge, rows[n_unknown:end], table, rows[:n_unknown]
         )
+        if n_unknown and verdicts[pick]:
+            known_p = log_p(judge.calculator, known, np.int64(known.positives), judge.level)
+            table.odds_ratio, table.log_p = known.odds_ratio, max(table.log_p, known_p)

@@ -12,7 +12,8 @@ from patternsieve.core.refinement.proposals import Proposer
 from patternsieve.core.refinement.window import Window, new_window
 
 BATCH, MOVES_PER_CALL = 256, 32
-JOIN_PASSES, UNION_PASSES = 3, 2
+JOIN_PASSES, UNION_PASSES = 6, 2  # at most
+BUSY_SHARE = 0.05  # another pass follows one that made this many moves for each pattern
 
 
 class Descent:
@@ -31,14 +32,16 @@ class Descent:
         """Make a round of moves. A join may lose up to `bonus` bits for each of its rows."""
         self._model, self._parts = model, two_way(part_rows(model))
         self.bar.set_postfix_str(f"{len(model.patterns):,} patterns", refresh=False)
-        self._make(proposer.on_each_pattern(model, Plan.REFIT))
-        self._make(proposer.on_each_pattern(model, Plan.SPLIT))
+        made = self._make(proposer.on_each_pattern(model, Plan.REFIT))
+        made += self._make(proposer.on_each_pattern(model, Plan.SPLIT))
         for _ in range(JOIN_PASSES):
-            self._parts = two_way(part_rows(model))
-            if not self._make(proposer.on_shared_rows(model, self._parts, bonus)):
+            if made:
+                self._parts = two_way(part_rows(model))
+            made = self._make(proposer.on_shared_rows(model, self._parts, bonus))
+            if made <= BUSY_SHARE * len(model.patterns):
                 break
         for _ in range(UNION_PASSES):
-            if not self._make(proposer.on_a_rare_item(model)):
+            if self._make(proposer.on_a_rare_item(model)) <= BUSY_SHARE * len(model.patterns):
                 break
         self._make(proposer.on_shared_items(model))
 

@@ -76,7 +76,7 @@ class Proposer:
         rank, sizes = np.arange(len(owners)) - first, model.patterns["size"][owners - self._n_items]
         fits = (rank > 0) & (rank <= SECOND_HEIRS) & (shared + shared[first] >= sizes)
         dissolutions = _moves(Plan.DISSOLVE, heirs[first], heirs, owners)[fits]
-        return self._untried(model, np.concatenate([by_pair, dissolutions]))
+        return np.concatenate([self._untried(model, by_pair), dissolutions])
 
     def _similar(
         self, model: Model, owners: Counts, items: Counts, least_shared: int

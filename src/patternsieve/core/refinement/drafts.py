@@ -12,6 +12,7 @@ from patternsieve.core.refinement.lengths import entropy, pattern_length, surpri
 from patternsieve.core.refinement.model import DRAFTS, Cover
 from patternsieve.core.refinement.parts import Lists
 from patternsieve.core.refinement.window import (
+    ROUNDING,
     Window,
     add_slot,
     cover_more,
@@ -59,7 +60,7 @@ def mark_needed(window: Window, draft: int, price: float, least_spared: int) -> 
             if slots[index].is_needed and weight < least:
                 lightest, least = index, weight
         price -= max(least[0], 0)
-        if spared >= least_spared and price < 0.01:  # a margin for rounding
+        if spared >= least_spared and price < ROUNDING:
             return
         slots[lightest].is_needed = False
 

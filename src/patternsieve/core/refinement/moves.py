@@ -24,6 +24,7 @@ from patternsieve.core.refinement.model import DRAFTS, Cover, Record, Records, r
 from patternsieve.core.refinement.parts import Lists
 from patternsieve.core.refinement.window import (
     EVERY_DRAFT,
+    ROUNDING,
     Window,
     load,
     mask,
@@ -34,7 +35,6 @@ from patternsieve.core.refinement.window import (
 )
 
 MOVE = record("plan a b c", "least_gain gain")  # an absent part is -1
-ROUNDING = 0.01  # bits: a move that changes fewer has changed nothing
 REFITS = 2  # passes over the drafts' rows and items; a last one chooses rows alone
 
 ONLY_A, ONLY_B, BOTH = 1, 2, 4
@@ -81,7 +81,7 @@ def try_moves(
             continue
         _refit(columns, cover, window, by_row)
         gain = before - window_length(window)
-        move.gain = gain if abs(gain) > ROUNDING else -np.inf
+        move.gain = gain if abs(gain) > ROUNDING else -np.inf  # else nothing has changed
         if makes and move.gain > move.least_gain:
             commit(cover, window)
     return len(moves)
@@ -105,6 +105,7 @@ def _open(columns: Columns, cover: Cover, window: Window, move: Record) -> bool:
         return False
     open_slots(columns, cover, window, window.met[:n_single])
     price = weigh(window, np.int64(EVERY_DRAFT), min(usage, columns.n_rows), 0.0)
+    # The lightest item is never needed, since a row must hold two.
     mark_needed(window, np.int64(EVERY_DRAFT), price if usage else 0.0, np.int64(1))
     open_rows(columns, cover, window)
     load(columns, cover, window, np.int64(0))

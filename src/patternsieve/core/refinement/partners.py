@@ -96,7 +96,7 @@ def _find(
                 seen[met[0]] += values[at] == row
 
         for other in met[:n_met]:
-            hits, seen[np.uint32(other)] = int(seen[np.uint32(other)]), 0
+            hits, seen[np.uint32(other)] = np.int64(seen[np.uint32(other)]), 0
             if hits < terms.least_shared or other == column:
                 continue
             its_length = starts[other + 1] - starts[other]

@@ -19,7 +19,7 @@ from patternsieve.core.refinement.proposals import Proposer
 SMALL_DATA = 250_000  # ones
 # Splitting a pattern's rows among several longer ones may pay only once the last has gone. So in
 # every other round, a join may lose this many bits for each of its rows.
-BONUSES = (1.0, 0.0)
+BONUSES = (1.0, 0.0, 0.5, 0.0)
 MEMORY = 4  # rounds
 PATIENCE = 2
 TOLERANCE = 5e-3  # of the bits saved or the bits left, whichever are fewer

@@ -15,6 +15,7 @@ from patternsieve.core.refinement.lengths import entropy, pattern_length
 from patternsieve.core.refinement.model import DRAFTS, Cover, Record, Records, record
 
 EVERY_DRAFT = -1
+ROUNDING = 0.01  # bits: above any rounding error
 
 # `cells` counts all covered cells, of this window or not, and `zeros` those among them.
 _STATE = record("n_words n_slots cells zeros n_rows n_items")
@@ -96,7 +97,7 @@ def open_slots(columns: Columns, cover: Cover, window: Window, items: Positions)
 
 
 @inlined
-def add_slot(columns: Columns, cover: Cover, window: Window, item: int) -> int:
+def add_slot(columns: Columns, cover: Cover, window: Window, item: int) -> np.int64:
     state = window.state[0]
     if window.slot_of[item] < 0:
         window.slot_of[item], slot = state.n_slots, window.slots[state.n_slots]
@@ -105,7 +106,7 @@ def add_slot(columns: Columns, cover: Cover, window: Window, item: int) -> int:
         slot.cells, slot.zeros = cover.items[item].cells, cover.items[item].zeros
         slot.drafts = slot.opening_drafts = 0
         slot.bits = slot.opening_bits = uncovered_length(state, slot, 0, 0)
-    return int(window.slot_of[item])
+    return np.int64(window.slot_of[item])
 
 
 @lean_subroutine

@@ -2,7 +2,6 @@
 
 import threading
 from collections.abc import Iterator
-from concurrent.futures import ThreadPoolExecutor
 from math import lgamma, log, log2
 from typing import NamedTuple
 
@@ -19,6 +18,7 @@ from patternsieve.core.baselines.columns import (
 )
 from patternsieve.core.baselines.margins import NO_HOPE, Candidates, new_cover, weigh
 from patternsieve.core.data.transactions import Transactions
+from patternsieve.core.kernels.crew import Crew
 from patternsieve.core.miner import PatternMiner
 from patternsieve.core.progress import progress_bar
 from patternsieve.core.settings import check_count, thread_count
@@ -62,7 +62,7 @@ class Asso(PatternMiner):
         confidences = _confidences(columns)
         patience, stopped = self.patience or len(data.items), threading.Event()
 
-        def shortest(tenths: int) -> Factorisation:
+        def shortest(tenths: int, _: int) -> Factorisation:
             best = Factorisation(_error_length(data, 0, 0), tenths, [])
             factors: list[Indices] = []
             for step in _factorise(data, columns, _distinct_rows(confidences >= tenths)):
@@ -72,14 +72,14 @@ class Asso(PatternMiner):
                     factors.append(step[0])
                     if step[1] < best.length:
                         best = Factorisation(step[1], tenths, factors.copy())
+            bar.update()
             return best
 
-        with ThreadPoolExecutor(n_threads) as pool:
+        with Crew(n_threads) as crew, progress_bar("Asso", total=len(_TENTHS), unit="τ") as bar:
             try:
-                results = pool.map(shortest, _TENTHS)
-                best = min(progress_bar("Asso", iterable=results, total=len(_TENTHS), unit="τ"))
+                best = min(crew.map(shortest, _TENTHS))
             finally:
-                stopped.set()
+                stopped.set()  # after Ctrl-C, so that the other threads do not finish their τ
         self.threshold_, self.rank_ = best.tenths / 10, len(best.factors)
         self.own_length_ = best.length
         return best.factors

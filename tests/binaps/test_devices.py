@@ -1,7 +1,8 @@
 import pytest
 import torch
 
-from patternsieve.core.binaps import devices, memory
+from patternsieve.core import memory
+from patternsieve.core.binaps import devices
 from patternsieve.core.binaps.devices import choose_device, gains_from_gpu
 from patternsieve.core.binaps.plan import make_plan
 from patternsieve.core.errors import InputError, LimitError

@@ -143,8 +143,9 @@ def test_a_pattern_improves_if_it_passes_against_every_rest(seed):
     assert space.improves(joined(codes), judge).tolist() == expected
 
 
-def test_too_many_embeddings_name_a_size_that_works(monkeypatch):
-    monkeypatch.setattr(walker, "MAX_EMBEDDINGS", 10_000)
+@pytest.mark.parametrize("limit", [("MAX_EMBEDDINGS", 10_000), ("free_memory", lambda: 10_000)])
+def test_too_many_embeddings_name_a_size_that_works(monkeypatch, limit):
+    monkeypatch.setattr(walker, *limit)
     clique = Graphs.from_networkx([nx.complete_graph(12)])
     with pytest.raises(LimitError, match="max_size to 4 or less"):
         walk(SubgraphSpace(clique, 6))

@@ -16,11 +16,10 @@ def request(mem_mb, runtime=lambda wildcards, input: 30, gpu=lambda wildcards, i
         wanted = runtime(wildcards, input) * 4 ** (attempt - 1)
         return min(wanted, SITE.get("max_minutes", wanted))
 
-    resources = dict(
-        mem_mb=lambda wildcards, input, attempt: mem_mb(wildcards, input) * 2 ** (attempt - 1),
-        runtime=minutes,
-        gpu=gpus,
-    )
+    def memory(wildcards, input, threads, attempt):
+        return mem_mb(wildcards, input, threads) * 2 ** (attempt - 1)
+
+    resources = dict(mem_mb=memory, runtime=minutes, gpu=gpus)
     if "account" in SITE:
         resources["slurm_account"] = SITE["account"]
     if SITE:
@@ -31,8 +30,8 @@ def request(mem_mb, runtime=lambda wildcards, input: 30, gpu=lambda wildcards, i
 
 
 def trial_request(trial_of, size_of, datasets_of=lambda wildcards: 1):
-    def mem_mb(wildcards, input):
-        return requests.memory_mb(size_of(wildcards, input), trial_of(wildcards)["method"])
+    def mem_mb(wildcards, input, threads):
+        return requests.memory_mb(size_of(wildcards, input), trial_of(wildcards)["method"], threads)
 
     def runtime(wildcards, input):
         job = trial_of(wildcards)
@@ -49,7 +48,7 @@ def trial_request(trial_of, size_of, datasets_of=lambda wildcards: 1):
 
 def holding(size_of):
     """For a job that holds a dataset and fits nothing."""
-    return request(lambda wildcards, input: requests.memory_mb(size_of(wildcards, input)))
+    return request(lambda wildcards, input, threads: requests.memory_mb(size_of(wildcards, input)))
 
 
 def dataset_size(wildcards, input):

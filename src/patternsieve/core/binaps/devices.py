@@ -4,9 +4,9 @@ import logging
 import re
 from importlib.util import find_spec
 
-from patternsieve.core.binaps.memory import free_memory
 from patternsieve.core.binaps.plan import Plan, make_plan
 from patternsieve.core.errors import InputError, LimitError
+from patternsieve.core.memory import free_memory
 
 logger = logging.getLogger(__name__)
 

@@ -18,7 +18,7 @@ class Size(NamedTuple):
     ones: int
 
 
-def memory_mb(size: Size, method: str | None = None) -> int:
+def memory_mb(size: Size, method: str | None = None, threads: int = 1) -> int:
     """The data, in the few forms that a fit holds at once, and the method's own largest state."""
     if method == "binaps-paper":
         state = BYTES_PER_WEIGHT * size.items * _papers_capacity(size)
@@ -26,6 +26,8 @@ def memory_mb(size: Size, method: str | None = None) -> int:
         state = 8 * min(size.items, 20_000) ** 2  # pairs of items; wider data is refused
     elif method in CORRECTIONS:
         state = 10**9  # a block of permutations, and the significant patterns
+        if not size.items:  # graphs: ENZYMES at 10 edges has this much in embeddings
+            state += 10**9 * threads
     else:
         state = 0
     return _START_MB + math.ceil((40 * size.ones + size.rows * size.items / 4 + state) / 1e6)

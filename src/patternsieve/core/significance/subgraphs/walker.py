@@ -6,6 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from patternsieve.core.errors import LimitError
+from patternsieve.core.memory import free_memory
 from patternsieve.core.significance.bound import Bound, support_bound
 from patternsieve.core.significance.lists import Indices, grown
 from patternsieve.core.significance.space import MAX_BATCH, Batch, blank_batch, first_of
@@ -22,7 +23,7 @@ from patternsieve.core.significance.subgraphs.embeddings import (
     Records,
 )
 
-MAX_EMBEDDINGS = 2**27
+MAX_EMBEDDINGS = 2**29
 _FIRST_ROOM = 2**17
 
 Code = tuple[int, ...]
@@ -134,11 +135,12 @@ class Walker:
             gspan.NEEDS_CHILDREN: self._tree.children,
             gspan.NEEDS_STEPS: self._tree.steps,
         }[status]
-        if len(stack) >= MAX_EMBEDDINGS:
+        # It grows by a quarter, and other threads may do so at once.
+        if len(stack) >= MAX_EMBEDDINGS or stack.nbytes > 2 * free_memory():
             size = self._tree.cursor["size"][0] + self._matcher.visit["keeps"][0]
             raise LimitError(
-                f"subgraphs of {size} edges lie in these graphs in too many ways (the limit is "
-                f"{MAX_EMBEDDINGS:,}); set max_size to {size} or less"
+                f"subgraphs of {size} edges lie in these graphs in too many ways (over "
+                f"{len(stack):,}) to hold in memory; set max_size to {size} or less"
             )
         # In place, which needs no second copy. No view of a stack outlives a call.
         stack.resize(min(len(stack) * 5 // 4 + _FIRST_ROOM, MAX_EMBEDDINGS), refcheck=False)

@@ -48,13 +48,15 @@ SWEEPS = {
     "Fig. 4: noise of 0 to 5%": ([(100_000, 100, noise, "paper") for noise in NOISES], 3, True),
     **{kind: ([(10_000, 100, 0.001, kind)], 10, False) for kind in KINDS[1:]},
 }
+APOE = "genomes/1kg_phase3.chr19.APOE.vcf.gz"
 REAL = {
     "DNA": "dna/dna_amplification.dat.gz",
     "mushroom": "fimi/mushroom.dat.gz",
     "chess": "fimi/chess.dat.gz",
     "Groceries": "baskets/groceries.csv.gz",
+    "accidents sample": "fimi/accidents.sample.dat.gz",
     "retail": "fimi/retail.dat.gz",
-    "APOE, first 400 SNVs, phased": "genomes/1kg_phase3.chr19.APOE.vcf.gz",
+    "APOE, first 400 SNVs, phased": APOE,
 }
 ELBMF_GRID = list(product((0.01, 0.1), (2e-5, 2e-4, 2e-3, 2e-2)))  # l1 and l2
 
@@ -67,6 +69,10 @@ def run(options: Options) -> Iterator[Row]:
     for name, file in REAL.items():
         if options.data and options.wants(name):
             yield from compression(name, read_real(options.data / file))
+    if options.data and options.full and options.wants("width"):
+        yield from widths(options.data / APOE)
+    if options.data and options.wants("threads"):
+        yield threads(read(options.data / REAL["retail"]))
     if options.wants("scaling"):
         yield from scaling([10_000, 100_000] + [1_000_000] * options.full)
     if "elbmf" in options.peers and options.wants("elbmf"):
@@ -88,11 +94,11 @@ def sweep(points: list[tuple[int, int, float, str]], n_seeds: int) -> Row:
     } | {f"lowest mean F1, {name}": f"{f1:.3f}" for name, f1 in zip(METHODS, worst, strict=True)}
 
 
-def read_real(path: Path) -> Transactions:
+def read_real(path: Path, n_snvs: int = 400) -> Transactions:
     if "vcf" not in path.name:
         return read(path)
     data = read_vcf(path, coding="phased")
-    return Transactions(data.matrix[:, : 3 * 400], data.items[: 3 * 400])
+    return Transactions(data.matrix[:, : 3 * n_snvs], data.items[: 3 * n_snvs])
 
 
 def compression(name: str, data: Transactions) -> Iterator[Row]:
@@ -108,6 +114,23 @@ def compression(name: str, data: Transactions) -> Iterator[Row]:
             "held-out error": f"{error:.3f}",
             "CPU s": timing.cpu_seconds,
         }
+
+
+def widths(path: Path) -> Iterator[Row]:
+    for n_snvs in (300, 900, 2700):
+        miner = METHODS["both"]
+        timing = time_call(partial(miner.fit, read_real(path, n_snvs)))
+        yield {
+            "SNVs near APOE, phased": n_snvs,
+            "length / empty length": f"{miner.description_length_ / miner.empty_length_:.4f}",
+            "patterns": len(miner.patterns_),
+            "CPU s": timing.cpu_seconds,
+        }
+
+
+def threads(data: Transactions) -> Row:
+    one, two = (time_call(partial(Search(n_jobs=count).fit, data)).seconds for count in (1, 2))
+    return {"search on": "retail", "s, one thread": one, "s, two": two, "ratio": one / two}
 
 
 def scaling(row_counts: list[int]) -> Iterator[Row]:

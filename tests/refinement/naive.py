@@ -1,11 +1,12 @@
 """The encoding and the row-assignment rule on dense arrays, written for clarity alone."""
 
 import numpy as np
-from scipy.stats import entropy
+from scipy.special import entr
 
 
 def bits(ones, cells):
-    return cells * entropy([ones, cells - ones], base=2) if cells else 0.0
+    share = ones / np.maximum(cells, 1)
+    return cells * (entr(share) + entr(1 - share)) / np.log(2)
 
 
 def covered_by(shape, blocks):
@@ -20,7 +21,7 @@ def length(data, blocks, sizes=None):
     n_rows, n_items = data.shape
     covered = covered_by(data.shape, blocks)
     total = bits((covered & ~data).sum(), covered.sum())
-    total += sum(map(bits, (data & ~covered).sum(axis=0), (~covered).sum(axis=0)))
+    total += bits((data & ~covered).sum(axis=0), (~covered).sum(axis=0)).sum()
     for (rows, _), size in zip(blocks, sizes or [len(items) for _, items in blocks], strict=True):
         total += size * np.log2(n_items) + bits(rows.sum(), n_rows) + np.log2(n_rows)
     return total

@@ -62,6 +62,13 @@ def test_independent_columns_give_no_pattern_and_a_reason(shape, low, high):
     assert model.transform(data).shape == (len(data), 0)
 
 
+def test_long_rows_do_not_hide_a_pattern_whose_items_lie_far_apart():
+    rng = np.random.default_rng(0)
+    data, items = rng.random((400, 6000)) < 0.15, tuple(range(0, 6000, 500))
+    data[np.ix_(range(100), items)] = True
+    assert Search(n_jobs=1).fit(data).patterns_["pattern"].tolist() == [items]
+
+
 def test_the_result_is_the_same_on_any_number_of_threads():
     data = planted(3000, 60, noise=0.05, kind="nested").data
     one, three = (Search(n_jobs=threads).fit(data).patterns_ for threads in (1, 3))
@@ -72,9 +79,9 @@ def test_the_result_is_the_same_on_any_number_of_threads():
 @pytest.mark.parametrize(
     ("file", "ceiling"),
     [
-        ("dna/dna_amplification.dat.gz", 0.44),
-        ("fimi/chess.dat.gz", 0.73),
-        ("fimi/mushroom.dat.gz", 0.53),
+        ("dna/dna_amplification.dat.gz", 0.425),
+        ("fimi/chess.dat.gz", 0.70),
+        ("fimi/mushroom.dat.gz", 0.51),
         ("baskets/groceries.csv.gz", 0.998),
     ],
 )

@@ -5,7 +5,7 @@ import math
 import numpy as np
 
 from patternsieve.core.kernels.bits import ONE, lowest_bit, popcount
-from patternsieve.core.kernels.jit import inlined, lean_subroutine
+from patternsieve.core.kernels.jit import inlined, lean_subroutine, pasted
 from patternsieve.core.kernels.lanes import add_where, positive_rows, zero_lanes
 from patternsieve.core.refinement.columns import Columns
 from patternsieve.core.refinement.lengths import entropy, pattern_length, surprise
@@ -21,7 +21,7 @@ from patternsieve.core.refinement.window import (
     uncovered_length,
 )
 
-SAMPLED_ROWS = 32
+SAMPLED_ROWS, SCANNED_PARTS = 32, 512  # the latter in each row, on average
 # A recruit is an uncovered one in this share of the sample, and a one in this share of the cells
 # that it would cover.
 LEAST_HITS, LEAST_PRESENCE = 0.15, 0.45
@@ -189,9 +189,15 @@ def discard(window: Window, draft: int) -> None:
 
 @lean_subroutine
 def recruit(columns: Columns, cover: Cover, window: Window, by_row: Lists, draft: int) -> None:
-    """Load the items that are often uncovered in a sample of the draft's rows."""
+    """Load the items that are often uncovered in a sample of the draft's rows.
+
+    Of long rows, only the columns near the draft's are read, so that a move costs no more on wide
+    data. In genotypes those are the linked ones; a join can still bring in any other.
+    """
     state, usage = window.state[0], window.drafts[draft].usage
     sample = min(usage, SAMPLED_ROWS)
+    scanned = min(SCANNED_PARTS * state.n_rows / (len(by_row.values) + 1), 1)
+    low, high = _band(window, draft, math.ceil(scanned * state.n_items / 2))
     # Evenly spaced rows: one is taken whenever passed / usage reaches taken / sample.
     passed = taken = n_met = np.int64(0)
     for place in range(state.n_words):
@@ -203,8 +209,14 @@ def recruit(columns: Columns, cover: Cover, window: Window, by_row: Lists, draft
             if passed * sample >= taken * usage:
                 taken += 1
                 row = 64 * window.words[place] + lowest_bit(rows)
-                for part in by_row.values[by_row.starts[row] : by_row.starts[row + 1]]:
-                    if part >= state.n_items:
+                start, end = by_row.starts[row], by_row.starts[row + 1]
+                while low and start < end:  # bisect
+                    middle = start + (end - start) // 2
+                    start, end = (
+                        (middle + 1, end) if by_row.values[middle] < low else (start, middle)
+                    )
+                for part in by_row.values[start : by_row.starts[row + 1]]:
+                    if part >= high:
                         break
                     window.met[np.uint32(n_met)] = part
                     n_met += window.seen[np.uint32(part)] == 0
@@ -228,3 +240,16 @@ def recruit(columns: Columns, cover: Cover, window: Window, by_row: Lists, draft
             if cells - zeros <= LEAST_PRESENCE * cells or saved <= math.log2(state.n_items):
                 window.slot_of[item] = -1
                 state.n_slots -= 1
+
+
+@pasted
+def _band(window: Window, draft: int, reach: int) -> tuple[int, int]:
+    """A range of up to twice `reach` columns, around the draft's middle item."""
+    n_items, centre, rank = window.state[0].n_items, 0, window.drafts[draft].size // 2
+    for slot in window.slots[: window.state[0].n_slots]:
+        centre = slot.item
+        rank -= slot.drafts >> draft & 1
+        if rank < 0:
+            break
+    low = max(min(centre - reach, n_items - 2 * reach), 0)
+    return low, min(low + 2 * reach, n_items)

@@ -5,6 +5,7 @@ from tqdm import tqdm
 
 from patternsieve.core.kernels.crew import Crew
 from patternsieve.core.refinement.columns import Columns
+from patternsieve.core.refinement.drafts import SAMPLED_ROWS
 from patternsieve.core.refinement.model import DRAFTS, Model, Records
 from patternsieve.core.refinement.moves import Plan, try_moves
 from patternsieve.core.refinement.parts import part_rows, two_way
@@ -13,6 +14,8 @@ from patternsieve.core.refinement.window import Window, new_window
 
 BATCH, MOVES_PER_CALL = 256, 32
 JOIN_PASSES, UNION_PASSES = 6, 2  # at most
+# A move reads this many parts of a row, or more while all moves read each row only so often.
+ROW_READ, READS = 512, 16
 BUSY_SHARE = 0.05  # another pass follows one that made this many moves for each pattern
 
 
@@ -47,10 +50,23 @@ class Descent:
 
     def _make(self, moves: Records) -> int:
         """Make the moves that gain, and return their number."""
-        return sum(self._make_batch(moves[at : at + BATCH]) for at in range(0, len(moves), BATCH))
+        band, batches = self._band(len(moves)), range(0, len(moves), BATCH)
+        return sum(self._make_batch(moves[at : at + BATCH], band) for at in batches)
 
-    def _make_batch(self, moves: Records) -> int:
+    def _band(self, n_moves: int) -> int:
+        """How many columns near its own a move may recruit from.
+
+        Wide genotypes have both long rows and many moves, and their linked columns are close.
+        Joins can still bring in any other.
+        """
+        n_rows, n_ones = self.columns.n_rows, len(self._parts.rows.values)
+        share = max(ROW_READ * n_rows / (n_ones + 1), READS * n_rows / (SAMPLED_ROWS * n_moves + 1))
+        return int(min(share, 1) * len(self.columns.frequency))
+
+    def _make_batch(self, moves: Records, band: int) -> int:
         model, windows, by_row = self._model, self._roomy_windows(), self._parts.rows
+        for window in windows:
+            window.state["band"] = band
 
         def try_some(first: int, thread: int) -> None:
             some = moves[first : first + MOVES_PER_CALL]

@@ -21,7 +21,7 @@ from patternsieve.core.refinement.window import (
     uncovered_length,
 )
 
-SAMPLED_ROWS, SCANNED_PARTS = 32, 512  # the latter in each row, on average
+SAMPLED_ROWS = 32
 # A recruit is an uncovered one in this share of the sample, and a one in this share of the cells
 # that it would cover.
 LEAST_HITS, LEAST_PRESENCE = 0.15, 0.45
@@ -189,15 +189,10 @@ def discard(window: Window, draft: int) -> None:
 
 @lean_subroutine
 def recruit(columns: Columns, cover: Cover, window: Window, by_row: Lists, draft: int) -> None:
-    """Load the items that are often uncovered in a sample of the draft's rows.
-
-    Of long rows, only the columns near the draft's are read, so that a move costs no more on wide
-    data. In genotypes those are the linked ones; a join can still bring in any other.
-    """
+    """Load the items that are often uncovered in a sample of the draft's rows."""
     state, usage = window.state[0], window.drafts[draft].usage
     sample = min(usage, SAMPLED_ROWS)
-    scanned = min(SCANNED_PARTS * state.n_rows / (len(by_row.values) + 1), 1)
-    low, high = _band(window, draft, math.ceil(scanned * state.n_items / 2))
+    low, high = _band(window, draft)
     # Evenly spaced rows: one is taken whenever passed / usage reaches taken / sample.
     passed = taken = n_met = np.int64(0)
     for place in range(state.n_words):
@@ -243,13 +238,13 @@ def recruit(columns: Columns, cover: Cover, window: Window, by_row: Lists, draft
 
 
 @pasted
-def _band(window: Window, draft: int, reach: int) -> tuple[int, int]:
-    """A range of up to twice `reach` columns, around the draft's middle item."""
-    n_items, centre, rank = window.state[0].n_items, 0, window.drafts[draft].size // 2
-    for slot in window.slots[: window.state[0].n_slots]:
+def _band(window: Window, draft: int) -> tuple[int, int]:
+    """The columns to recruit from, around the draft's middle item."""
+    state, centre, rank = window.state[0], 0, window.drafts[draft].size // 2
+    for slot in window.slots[: state.n_slots]:
         centre = slot.item
         rank -= slot.drafts >> draft & 1
         if rank < 0:
             break
-    low = max(min(centre - reach, n_items - 2 * reach), 0)
-    return low, min(low + 2 * reach, n_items)
+    low = max(min(centre - state.band // 2, state.n_items - state.band), 0)
+    return low, low + state.band

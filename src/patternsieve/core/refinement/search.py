@@ -1,6 +1,8 @@
 """Refine itemsets by local search on description length."""
 
-from collections.abc import Sequence
+import math
+from collections.abc import Iterable, Sequence
+from functools import partial
 from itertools import count
 from typing import NamedTuple
 
@@ -16,13 +18,15 @@ from patternsieve.core.refinement.descent import Descent
 from patternsieve.core.refinement.model import Model
 from patternsieve.core.refinement.proposals import Proposer
 
-SMALL_DATA = 250_000  # ones
+SMALL_DATA = 2_500_000  # cells
 # Splitting a pattern's rows among several longer ones may pay only once the last has gone. So in
-# every other round, a join may lose this many bits for each of its rows.
-BONUSES = (1.0, 0.0, 0.5, 0.0)
-MEMORY = 4  # rounds
-PATIENCE = 2
-TOLERANCE = 5e-3  # of the bits saved or the bits left, whichever are fewer
+# every other round, a join may lose this many bits for each of its rows. Small data, whose searches
+# are pooled, can risk more.
+BONUS, SMALL_BONUS = 0.5, 1.0
+FIRST_ROUNDS = 2  # of the given itemsets, before they are pooled
+MEMORY = 4  # rounds, after which failed moves get another try
+# A search ends when so many rounds gain this share of the bits saved or left, whichever are fewer.
+PATIENCE, TOLERANCE = 2, 5e-3
 
 
 class Outcome(NamedTuple):
@@ -35,22 +39,32 @@ def refine(
 ) -> list[Positions]:
     """Itemsets, as column positions, whose description is no longer than that of the given ones.
 
-    On small data the search first runs from an empty start, and what it finds joins the given ones.
+    On small data they get only a few rounds, and are then pooled with what the search finds from
+    an empty start. The shortest description wins.
     """
-    columns = columns_of(data)
+    columns, is_small = columns_of(data), math.prod(data.shape) <= SMALL_DATA
     with Crew(n_threads) as crew, progress_bar("Refining", unit=" moves") as bar:
-        if not len(itemsets) or data.matrix.nnz > SMALL_DATA:
-            return _search(itemsets, Descent(columns, crew, bar)).itemsets
-        given, fresh = assign(columns, itemsets), _search([], Descent(columns, crew, bar))
-        pooled = _search(given.itemsets + fresh.itemsets, Descent(columns, crew, bar))
-    return _shortest(fresh, pooled, Outcome(given.length(), given.itemsets)).itemsets
+        search = partial(_search, Descent(columns, crew, bar), SMALL_BONUS if is_small else BONUS)
+        if not (is_small and len(itemsets)):
+            return search(itemsets, count()).itemsets
+        given, fresh = search(itemsets, range(FIRST_ROUNDS)), search([], count())
+        if _are_same(given.itemsets, fresh.itemsets):
+            return given.itemsets
+        pooled = search(given.itemsets + fresh.itemsets, count())
+    return _shortest(given, fresh, pooled).itemsets
+
+
+def _are_same(some: list[Positions], others: list[Positions]) -> bool:
+    return set(map(bytes, some)) == set(map(bytes, others))
 
 
 def _shortest(*outcomes: Outcome) -> Outcome:
     return min(outcomes, key=lambda outcome: outcome.length)
 
 
-def _search(itemsets: Sequence[NDArray[np.integer]], descent: Descent) -> Outcome:
+def _search(
+    descent: Descent, bonus: float, itemsets: Sequence[NDArray[np.integer]], rounds: Iterable[int]
+) -> Outcome:
     """The best of the empty model, the start and each round's end.
 
     Moves carry their rows along, whereas the score assigns rows afresh from the itemsets. Each
@@ -60,12 +74,12 @@ def _search(itemsets: Sequence[NDArray[np.integer]], descent: Descent) -> Outcom
     empty, assignment = Outcome(Model(columns).length(), []), assign(columns, itemsets)
     best = start = Outcome(assignment.length(), assignment.itemsets)
     lengths = [start.length]
-    for number in count():
+    for number in rounds:
         if number % MEMORY == 0:
             proposer = Proposer(len(columns.frequency), descent.crew)
-        descent.improve(assignment.model, proposer, BONUSES[number % len(BONUSES)])
+        descent.improve(assignment.model, proposer, 0.0 if number % 2 else bonus)
         found = assignment.model.itemsets()
-        if set(map(bytes, found)) == set(map(bytes, assignment.itemsets)):
+        if _are_same(found, assignment.itemsets):
             if best.itemsets is assignment.itemsets:
                 return _shortest(empty, best)
             break

@@ -18,7 +18,8 @@ EVERY_DRAFT = -1
 ROUNDING = 0.01  # bits: above any rounding error
 
 # `cells` counts all covered cells, of this window or not, and `zeros` those among them.
-_STATE = record("n_words n_slots cells zeros n_rows n_items")
+# `band` is the number of columns from which a draft may recruit.
+_STATE = record("n_words n_slots cells zeros n_rows n_items band")
 _DRAFT = record("number size usage")  # the pattern that it opened as, or a negative number
 _SLOT = record(
     "item frequency "
@@ -53,7 +54,7 @@ def new_window(columns: Columns, n_slots: int) -> Window:
     n_items, n_words = len(columns.frequency), columns.n_words
     n_slots = min(n_slots + _SPARE_WORDS // (n_words + 1) + 16, n_items)
     state = np.zeros(1, _STATE)
-    state["n_rows"], state["n_items"] = columns.n_rows, n_items
+    state["n_rows"], state["n_items"], state["band"] = columns.n_rows, n_items, n_items
     return Window(
         state=state,
         drafts=np.zeros(DRAFTS, _DRAFT),

@@ -169,6 +169,28 @@ def test_a_decimal_mark_is_asked_for_only_where_it_settles_a_return(write):
     with pytest.raises(InputError, match="--decimal"):
         read(path := write(bought + "1;tea;-3\n"))
     assert [read(path, decimal=mark).items for mark in ".,"] == [["jam", "tea"], ["jam"]]
+    assert read(write(bought + "1;tea;-3\n2;jam;0,25\n")).items == ["jam"]
+
+
+def test_a_return_cancels_an_item_of_a_list(write):
+    lines = "1,mug|tea,1\n1,tea,-1\n2,mug|tea,2\n2,tea|mug,-1\n3,jam,1\n3,tea|jam,-1\n"
+    data = read(write("order,item,qty\n" + lines), item_separator="|")
+    assert baskets_of(data) == [{"mug"}, {"mug", "tea"}]
+
+
+def test_na_may_be_part_of_a_key_where_it_can_be_a_name(write):
+    text, key = "region,receipt,item\nNA,1,mug\nNA,1,tea\n", ["region", "receipt"]
+    assert list(read(write(text), order_columns=key).rows) == ["NA 1"]
+    assert list(read(write(text + "EU1,1,mug\n"), order_columns=key).rows) == ["NA 1", "EU1 1"]
+    with pytest.raises(InputError, match=r"line 2: 'region' is NA.*give it an id"):
+        read(write(text + "7,1,mug\n"), order_columns=key)
+
+
+def test_a_count_of_one_is_singular(write, caplog):
+    caplog.set_level(logging.INFO)
+    read(write("order,item,qty\n1,tea,1\n1,jam,-1\n"))
+    assert "Left out 1 line:" in caplog.text
+    assert "1 row, 1 item." in caplog.text
 
 
 @pytest.mark.parametrize("spell", [", ".join, str])
@@ -291,6 +313,25 @@ def test_a_missing_cell_is_unknown_unless_that_is_how_its_column_says_no(write, 
     pd.read_csv(path).assign(sex=["F", "M", "NA", None]).to_parquet(tmp_path / "t.parquet")
     assert unknown_rows(read(tmp_path / "t.parquet", **options)) == expected
     assert read(path, missing="absent", **options).gaps is None
+
+
+@pytest.mark.parametrize("mark", ["NA", "N/A", "null", "?"])
+@pytest.mark.parametrize("words", ["never former", "yes", "M F", "CC CG GG", "CR PR SD PD"])
+def test_a_mark_among_words_reads_as_an_empty_cell(write, words, mark):
+    frame = pd.DataFrame({"kind": [*words.split(), None] * 9, "site": "north"})
+    empty = read(write(frame.to_csv(index=False)), form="table")
+    marked = read(path := write(frame.to_csv(index=False, na_rep=mark)), form="table")
+    assert baskets_of(marked) == baskets_of(empty)
+    assert (marked.missing != empty.missing).nnz == 0
+    assert f"kind={mark}" in read(path, form="table", missing="absent").items
+
+
+@pytest.mark.parametrize("places", ["ZA BW", "US UK DE", "EMEA APAC", "EU1 EU2"])
+def test_na_among_places_is_a_place(write, places):
+    rows = [[place, "x"] for place in ["NA", "?", *places.split()] * 3]
+    data = read(write(as_csv([["place", "kind"], *rows])), form="table")
+    assert baskets_of(data)[:2] == [{"place=NA", "kind=x"}, {"kind=x"}]
+    assert data.missing.sum(axis=1)[:2].tolist() == [0, len(places.split()) + 1]
 
 
 def test_gaps_follow_their_items_and_rows(write):

@@ -6,11 +6,13 @@ import sys
 import tracemalloc
 
 import numpy as np
+import pandas as pd
 import pytest
 from scipy import sparse
 
 from patternsieve import InputError, LimitError, read
 from patternsieve.core.data.forms.limits import LIMITS
+from patternsieve.core.data.transactions import as_transactions
 from tests.readers.naive import as_csv, long_rows, random_baskets, wide_rows
 
 FLAGS = "a,b,c\n" + "1,0,1\n0,0,1\n" * 300
@@ -141,3 +143,8 @@ def test_many_orders_of_many_products_stay_sparse(write):
     tracemalloc.stop()
     assert data.shape == (200_000, 150_000)  # 3.5 GiB, even as bits
     assert peak < 100 * 2**20
+
+
+def test_a_frame_with_gaps_is_told_the_remedy():
+    with pytest.raises(InputError, match=r"holds nan; fill .* patternsieve\.read"):
+        as_transactions(pd.DataFrame({"a": [1, None], "b": [0, 1]}))

@@ -147,8 +147,45 @@ def test_what_failed_a_filter_is_left_out(write, caplog, form):
     assert holders(data) == {"1:1:A>C=C/*": ["a"], "1:2:A>C=C/*": ["a"]}
     assert list(holders(data, data.missing).values()) == [[], ["b"]]
     assert "left out 2 records that failed a filter ('q10', 'q10;s50')" in caplog.text
-    for kept, n_holders in {"q10": [1, 1, 1], "q10,s50": [1, 2, 2, 2], "all": [1, 2, 2, 2]}.items():
+    assert "took as missing 1 call whose FT failed ('s50')" in caplog.text
+    for kept, n_holders in {"Q10": [1, 1, 1], "q10,s50": [1, 2, 2, 2], "ALL": [1, 2, 2, 2]}.items():
         assert read(path, keep_filters=kept).matrix.sum(axis=0).tolist() == n_holders
+
+
+def with_ft(calls, kind="String"):
+    header = f'##FORMAT=<ID=FT,Number=1,Type={kind},Description="">\n'
+    return vcf_text([("1", 1, "A", "C", "0/0 0/0 0/0")], header=header) + (
+        "\t".join(["1", "2", ".", "A", "C", ".", ".", ".", "GT:FT", *calls.split()]) + "\n"
+    )
+
+
+@pytest.mark.parametrize("form", ["vcf", "bcf"])
+@pytest.mark.parametrize("text", [with_ft("0/1 0/0 0/0"), with_ft("0/1:1 0/0:0 0/0", "Integer")])
+def test_an_absent_or_numeric_ft_fails_no_call(write, text, form):
+    data = read(saved_as(write(text), form))
+    assert holders(data) == {"1:2:A>C=C/*": ["a"]}
+    assert data.gaps is None
+
+
+def test_ft_is_named_when_it_leaves_no_item(write):
+    with pytest.raises(InputError, match=r"SNVs varies.* 1 call whose FT .*--keep-filters"):
+        read(write(with_ft("0/1:q10 ./.:q10 0/0")))
+
+
+def test_read_vcf_takes_the_options_of_read(write):
+    path = write(with_ft("0/1 ./. 0/0"))
+    assert read_vcf(path).gaps is not None
+    assert read_vcf(path, missing="absent").gaps is None
+    with pytest.raises(InputError, match="no reading option 'region'; did you mean 'regions'"):
+        read_vcf(path, region="1")
+
+
+def test_lines_that_end_in_cr_alone_are_refused(write):
+    text = vcf_text(RECORDS)
+    with pytest.raises(InputError, match=r"study\.vcf ends its lines with CR alone"):
+        read(write(text.replace("\n", "\r")))
+    with pytest.raises(InputError, match=r"genes\.gtf ends its lines with CR alone"):
+        read(write(text), genes=write(GTF.replace("\n", "\r"), "genes.gtf"))
 
 
 def test_the_minor_allele_may_be_the_reference(write):
@@ -266,7 +303,7 @@ def one(calls, chromosome="1"):
         (one("0/1 0|0 0|0"), {"coding": "phased"}, "1:150: a call is not phased"),
         (one("1 0|0 0|0"), {"coding": "phased"}, "1:150: a call is not diploid"),
         (one("0|1 0|0 0|0").replace(".\t.\tGT", "low\t.\tGT"), {}, "'low'.*--keep-filters"),
-        (one("0|0 0|0 0|0"), {}, "none of its 1 SNVs varies"),
+        (one("0|0 0|0 0|0"), {}, "none of its SNVs varies"),
         (one("0|1 0|0 0|0", "NC_000001.10"), {}, "'NC_000001.10', none of which is in"),
         (one("0|1 0|0 0|0", "2"), {"coding": "phased"}, "no SNV lies in the regions or genes"),
         (one("0|1 0|0 0|0"), {"gene_names": "FORR"}, "did you mean 'FORE'"),
@@ -353,7 +390,7 @@ def test_missing_calls_are_reported_by_class(write, caplog):
     caplog.set_level("INFO")
     labels = ["case"] * 20 + ["control"] * 20 + [None]
     read_study(write(vcf_text(records, map(str, range(41)))), labels)
-    assert "15.9% in all, 2.5% in control, 27.5% in case." in caplog.text
+    assert "15.9% in all, 2.5% in class control, 27.5% in class case." in caplog.text
 
 
 def test_simulated_chromosomes_are_seeded_and_tell_the_populations_apart(tmp_path):

@@ -16,6 +16,7 @@ from patternsieve.core.data.forms.detect import open_table
 from patternsieve.core.data.forms.headings import find_column, listed
 from patternsieve.core.data.options import ReadOptions, spelled, suggestion
 from patternsieve.core.data.transactions import Gaps, Transactions
+from patternsieve.core.data.wording import counted
 from patternsieve.core.errors import InputError
 
 logger = logging.getLogger(__name__)
@@ -66,8 +67,8 @@ def categorise(data: Transactions, mapping: Mapping[str, str]) -> Transactions:
             f"but the data's items are {listed(names, 3)}"
         )
     if unmapped:
-        count, examples = f"{len(unmapped):,}", listed(unmapped, 3)
-        logger.info("%s items have no category, and stay as they are: %s.", count, examples)
+        count, examples = counted(len(unmapped), "item"), listed(unmapped, 3)
+        logger.info("Kept %s that the categories do not list: %s.", count, examples)
     targets = [name if new is None else new for name, new in zip(names, found, strict=True)]
     codes, categories = Column.of(pa.array(targets, pa.string()))
 
@@ -104,9 +105,9 @@ def warn_of_lookalikes(data: Transactions) -> None:
     shared = np.flatnonzero(np.bincount(codes) > 1)
     if len(shared):
         logger.warning(
-            "%s are separate items (%s such cases in all); %s can merge them.",
+            "%s are separate items (%s in all); %s can merge them.",
             listed(names.filter(codes == shared[0]).to_pylist(), 3),
-            f"{len(shared):,}",
+            counted(len(shared), "such case"),
             spelled("categories"),
         )
 

@@ -12,7 +12,7 @@ from scipy import sparse
 
 from patternsieve.core.data.dataset import Study
 from patternsieve.core.data.forms.limits import check_limit
-from patternsieve.core.data.options import as_names
+from patternsieve.core.data.reader import read
 from patternsieve.core.data.transactions import Gaps, Transactions
 from patternsieve.core.data.variants.builds import vcf_build
 from patternsieve.core.data.variants.coding import CODINGS, Variant, code
@@ -27,12 +27,7 @@ PAPER_FREQUENCY = 0.01
 
 
 def read_vcf(
-    path: PathLike,
-    genes: PathLike | None = None,
-    coding: str = "dominant",
-    *,
-    keep_filters: Iterable[str] = (),
-    **options: Any,
+    path: PathLike, genes: PathLike | None = None, coding: str = "dominant", **options: Any
 ) -> Transactions:
     """Read the SNVs of a VCF or BCF file, through its index if it has one.
 
@@ -48,21 +43,33 @@ def read_vcf(
         window: Read only from each gene's transcription start site to this many bases downstream.
         min_frequency: The least frequency of the coded allele among those called.
         gene_type: The type of the genes that count, or "all". A named gene may be of any type.
+        options: These, and any other option of `read` that applies to a VCF.
     """
+    return read(path, **{"form": "vcf", "genes": genes, "coding": coding, **options})
+
+
+def vcf_items(
+    path: Path,
+    genes: PathLike | None = None,
+    coding: str = "dominant",
+    keep_filters: Sequence[str] = (),
+    **options: Any,
+) -> Transactions:
+    """The part of `read` that is particular to a VCF."""
     from patternsieve.core.data.variants.vcf import VcfFile
 
     recipe = _Recipe(genes, coding, **options)
     with ExitStack() as stack:
-        file = VcfFile(Path(path).expanduser(), stack)
+        file = VcfFile(path, stack)
         recipe.selection.check_build(vcf_build(file.header), file.path)
-        variants = file.variants(recipe.selection.cover, as_names(keep_filters))
-        return recipe.apply(variants, file.samples, file.path)
+        variants = file.variants(recipe.selection.cover, keep_filters)
+        return recipe.apply(variants, file.samples, file.path, file.filtered)
 
 
 def read_plink(
     path: PathLike, genes: PathLike | None = None, coding: str = "dominant", **options: Any
 ) -> Study:
-    """Read a PLINK set, named by its prefix or any of its files, with the options of `read_vcf`.
+    """Read a PLINK set, named by its prefix or any of its files, with the options of `vcf_items`.
 
     The labels are its phenotypes, unless those are not two classes.
     """
@@ -100,7 +107,14 @@ class _Recipe:
         self.coding, self.min_frequency = coding, min_frequency
         self.selection = Selection(genes, regions, gene_names, window, gene_type)
 
-    def apply(self, variants: Iterator[Variant], samples: list[str], path: Path) -> Transactions:
+    def apply(
+        self,
+        variants: Iterator[Variant],
+        samples: list[str],
+        path: Path,
+        filtered: Sequence[str] = (),
+    ) -> Transactions:
+        """`filtered` holds further reasons for an empty result, once `variants` is exhausted."""
         collector, n_variants = Collector(), 0
         for variant in variants:
             n_variants += 1
@@ -115,7 +129,8 @@ class _Recipe:
                     collector.add(variant, item)
             check_limit("items", len(collector), f"{path} (name regions or gene_names)")
         if not collector:
-            raise InputError(f"{path} gives no items: {self._why_none(n_variants)}")
+            causes = "; the reader ".join([self._why_none(n_variants), *filtered])
+            raise InputError(f"{path} gives no items: {causes}")
         data = collector.genotypes(samples)
         assert data.annotations is not None
         self.selection.check_found(data.annotations, path)
@@ -132,7 +147,7 @@ class _Recipe:
             floor = (
                 f" at a frequency of {self.min_frequency:g} or more" if self.min_frequency else ""
             )
-            return f"none of its {n_variants:,} SNVs {demand}{floor}"
+            return f"none of its SNVs {demand}{floor} ({n_variants:,} read)"
         if self.selection.cover is None:
             return "it has no SNVs"
         return "no SNV lies in the regions or genes; check their chromosomes and genome build"
@@ -145,7 +160,7 @@ def merge_chromosomes(parts: Sequence[Transactions]) -> Transactions:
         if len(strays := samples.symmetric_difference(part.rows)):
             raise InputError(
                 f"genotype files 1 and {number} have different samples: "
-                f"{len(strays):,} are in only one, such as {strays[0]!r}"
+                f"{len(strays):,} in only one, such as {strays[0]!r}"
             )
     aligned = [
         part if part.rows.equals(samples) else part[part.rows.get_indexer(samples)]

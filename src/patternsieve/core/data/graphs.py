@@ -9,6 +9,7 @@ import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike, NDArray
 
+from patternsieve.core.data.wording import counted
 from patternsieve.core.errors import InputError
 
 logger = logging.getLogger(__name__)
@@ -56,7 +57,7 @@ class Graphs:
         n_graphs = len(node_starts) - 1
         rows = pd.RangeIndex(n_graphs) if rows is None else pd.Index(rows)
         if len(rows) != n_graphs:
-            raise InputError(f"there are {len(rows):,} names for {n_graphs:,} graphs")
+            raise InputError(f"got {counted(len(rows), 'name')} for {counted(n_graphs, 'graph')}")
         ends = np.asarray(edges, np.int64).reshape(-1, 2)
         simple = _simple_edges(ends, _as_text(edge_labels), node_starts, rows)
         return cls(node_starts, _as_text(node_labels), *simple, rows).with_labels(labels)
@@ -75,7 +76,7 @@ class Graphs:
             for source, target, label in edges:
                 if not (0 <= source < len(nodes) and 0 <= target < len(nodes)):
                     raise InputError(
-                        f"graph {len(sizes)} has {len(nodes)} nodes, numbered from 0, "
+                        f"graph {len(sizes)} has {counted(len(nodes), 'node')}, numbered from 0, "
                         f"but an edge joins {source} and {target}"
                     )
                 ends += first + source, first + target
@@ -108,7 +109,9 @@ class Graphs:
         """The same graphs with these classes, taken by position unless they bear our names."""
         if labels is not None:
             if len(labels) != len(self):
-                raise InputError(f"there are {len(labels):,} labels for {len(self):,} graphs")
+                raise InputError(
+                    f"got {counted(len(labels), 'label')} for {counted(len(self), 'graph')}"
+                )
             labels = pd.Series(labels)
             is_named = labels.index.dtype.kind == "O" and labels.index.is_unique
             if is_named and self.rows.isin(labels.index).all():
@@ -137,8 +140,8 @@ class Graphs:
         )
 
     def __repr__(self) -> str:
-        nodes, edges = len(self.node_labels), len(self.edges)
-        return f"<Graphs: {len(self):,} graphs, {nodes:,} nodes, {edges:,} edges>"
+        nodes, edges = counted(len(self.node_labels), "node"), counted(len(self.edges), "edge")
+        return f"<Graphs: {counted(len(self), 'graph')}, {nodes}, {edges}>"
 
 
 def _as_text(labels: Any) -> pd.Categorical:
@@ -150,7 +153,7 @@ def _simple_edges(
 ) -> tuple[np.ndarray, pd.Categorical]:
     lower, upper = ends.min(axis=1), ends.max(axis=1)
     if loops := np.count_nonzero(lower == upper):
-        logger.info("Left out %d edges that join a node to itself.", loops)
+        logger.info("Left out %s from a node to itself.", counted(loops, "edge"))
     _, first, group = np.unique(
         lower * node_starts[-1] + upper, return_index=True, return_inverse=True
     )

@@ -29,11 +29,11 @@ def open_data(path: Path, options: ReadOptions, apart: Sequence[str]) -> Reading
         return _from_study(form, read_archive(path))
     if form == "graphs":
         return _from_study(form, Study(read_graphs(path, encoding=options.encoding)))
-    from patternsieve.core.data.genomes import read_plink, read_vcf
+    from patternsieve.core.data.genomes import read_plink, vcf_items
 
     if form == "plink":
         return _from_study(form, read_plink(path, **options.for_genotypes()))
-    return Reading(form, read_vcf(path, **options.for_genotypes()), {})
+    return Reading(form, vcf_items(path, **options.for_genotypes()), {})
 
 
 def _outer_form(path: Path, options: ReadOptions) -> str | None:

@@ -157,7 +157,7 @@ class ReadOptions:
                 )
 
     def for_genotypes(self) -> dict[str, Any]:
-        """The genotype options that were set, as keywords of `read_vcf` and `read_plink`."""
+        """The genotype options that were set, as keywords of `vcf_items` and `read_plink`."""
         return {
             option.name: getattr(self, option.name)
             for option in fields(self)

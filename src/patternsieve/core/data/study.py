@@ -19,6 +19,7 @@ from patternsieve.core.data.labels.sources import by_position, label_source, n_w
 from patternsieve.core.data.opening import open_data
 from patternsieve.core.data.options import ReadOptions, as_names, spelled, suggestion
 from patternsieve.core.data.transactions import Transactions
+from patternsieve.core.data.wording import counted
 from patternsieve.core.errors import InputError
 
 logger = logging.getLogger(__name__)
@@ -115,7 +116,7 @@ def _without_blank_rows(reading: Reading, labels: pd.Series | SideTable | None) 
     kept = next((choice for choice in choices if choice.sum() == count), choices[0])
     if kept.all():
         return reading
-    logger.info("Skipped %s blank lines.", f"{np.count_nonzero(~kept):,}")
+    logger.info("Skipped %s.", counted(np.count_nonzero(~kept), "blank line"))
     data = reading.data[kept]
     if isinstance(reading.data.rows, pd.RangeIndex):
         data.rows = pd.RangeIndex(len(data))  # type: ignore[misc]
@@ -127,15 +128,15 @@ def _without_blank_rows(reading: Reading, labels: pd.Series | SideTable | None) 
 def _with_chosen_items(reading: Reading, options: ReadOptions, path: Path) -> Any:
     data = reading.data
     if not isinstance(data, Transactions):
-        logger.info("Read %s: %s graphs.", path.name, f"{len(data):,}")
+        logger.info("Read %s: %s.", path.name, counted(len(data), "graph"))
         return data
     data = chosen_items(data, options)
     if not all(data.shape):
         raise InputError(f"{path} leaves no {'items' if len(data) else 'rows'} to mine")
     if reading.form in ("baskets", "long"):
         warn_of_lookalikes(data)
-    n_rows, n_items = (f"{count:,}" for count in data.shape)
-    logger.info("Read %s (%s form): %s rows, %s items.", path.name, reading.form, n_rows, n_items)
+    n_rows, n_items = map(counted, data.shape, ("row", "item"))
+    logger.info("Read %s (%s form): %s, %s.", path.name, reading.form, n_rows, n_items)
     return data
 
 
@@ -148,7 +149,7 @@ def _report_gaps(data: Transactions, classes: pd.Series | None) -> None:
     logger.info(
         "Missing values: %.3g%% in all%s.",
         100 * shares.mean(),
-        "".join(f", {100 * share:.3g}% in {name}" for name, share in by_class.items()),
+        "".join(f", {100 * share:.3g}% in class {name}" for name, share in by_class.items()),
     )
 
 

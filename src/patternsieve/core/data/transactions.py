@@ -8,6 +8,7 @@ import pandas as pd
 from numpy.typing import NDArray
 from scipy import sparse
 
+from patternsieve.core.data.wording import counted
 from patternsieve.core.errors import InputError, LimitError
 
 MAX_ONES = 2**31 - 1  # kernels index cells with 32 bits
@@ -52,7 +53,8 @@ class Transactions:
         self.gaps = gaps if gaps is not None and gaps.cells.nnz else None
         if (len(self.rows), len(self.items)) != self.shape:
             raise InputError(
-                f"{len(self.rows)} row names and {len(self.items)} item names "
+                f"{counted(len(self.rows), 'row name')} and "
+                f"{counted(len(self.items), 'item name')} "
                 f"do not fit a {n_rows} × {n_items} matrix"
             )
         if len(set(self.items)) < n_items:
@@ -112,7 +114,7 @@ class Transactions:
         return Transactions(self.matrix[rows], self.items, self.rows[rows], self.annotations, gaps)
 
     def __repr__(self) -> str:
-        return f"<Transactions: {len(self):,} rows × {len(self.items):,} items>"
+        return f"<Transactions: {counted(len(self), 'row')} × {counted(len(self.items), 'item')}>"
 
 
 def as_transactions(data: Any) -> Transactions:
@@ -166,7 +168,11 @@ def _binary_csr(matrix: Any) -> sparse.csr_array:
 
 
 def _require_binary(other_values: np.ndarray) -> None:
-    if other_values.size:
-        raise InputError(
-            f"the data must hold only 0 and 1, but holds {other_values[:1].tolist()[0]!r}"
+    for value in other_values[:1].tolist():
+        remedy = (
+            "; fill the missing values, as with fillna(0), or save the table and open the file "
+            "with patternsieve.read, which marks them as missing"
+            if pd.isna(other_values[:1])[0]
+            else ""
         )
+        raise InputError(f"the data must hold only 0 and 1, but holds {value!r}{remedy}")

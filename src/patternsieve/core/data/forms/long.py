@@ -14,7 +14,7 @@ from patternsieve.core.data.forms.columns import Column, assemble, narrowed
 from patternsieve.core.data.forms.headings import find_columns, listed
 from patternsieve.core.data.forms.limits import check_limit
 from patternsieve.core.data.forms.returns import purchases
-from patternsieve.core.data.forms.roles import find_roles
+from patternsieve.core.data.forms.roles import Roles, find_roles
 from patternsieve.core.data.forms.samples import ENOUGH_ROWS
 from patternsieve.core.data.forms.tables import Table
 from patternsieve.core.data.forms.values import is_missing
@@ -30,8 +30,14 @@ def read_long(table: Table, options: ReadOptions, apart: Sequence[str]) -> Readi
     wanted = [*roles.order, roles.item, roles.name, roles.quantity, *held.values()]
     columns = table.load([at for at in wanted if at is not None], item_column=roles.item)
     for key in roles.order:
-        _require_ids(table, key, columns[key].values)
+        _require_ids(table, key, columns[key].values, is_whole_key=len(roles.order) == 1)
     keys = _joined([columns[at] for at in roles.order])
+    columns = {at: columns[at] for at in wanted[len(roles.order) :] if at is not None}
+    if options.item_separator:
+        lines, items = _unlisted(_named(columns, roles), options.item_separator)
+        keys, roles = keys.take(lines), roles._replace(name=None)
+        columns = {at: cells.take(lines) for at, cells in columns.items() if at != roles.item}
+        columns[roles.item] = items
     if (at := roles.quantity) is not None:
         kept = purchases(table, at, columns[at], keys, columns[roles.item], options)
         if not kept.all():
@@ -40,31 +46,37 @@ def read_long(table: Table, options: ReadOptions, apart: Sequence[str]) -> Readi
 
     orders, rows = keys.codes, pd.Index(keys.values, dtype="str")
     check_limit("rows", len(rows), str(table.path))
-    if len(rows) == len(orders) >= ENOUGH_ROWS and not options.form:
+    if len(rows) == len(orders) >= ENOUGH_ROWS and not (options.form or options.item_separator):
         raise InputError(
             f"{table.path} has one line for every order; set {spelled('item_separator')} if "
             f"{table.names[roles.item]!r} holds lists, or else {spelled('form')} to table or long"
         )
-    items = codes = columns[roles.item]
+    codes, items = columns[roles.item], _named(columns, roles)
+    data = _grouped(orders, items, rows)
     if roles.name is not None:
-        items = Column(codes.codes, _commonest_names(codes, columns[roles.name]))
-    data = _grouped(orders, items, rows, options.item_separator)
-    if roles.name is not None and not options.item_separator:
         code_of = pd.Series(codes.values, pd.Index(items.values, dtype="str"), "str")
         data.annotations = pd.DataFrame({"code": code_of[data.items]})
     found = {name: _per_order(table, at, columns[at], orders, rows) for name, at in held.items()}
     return Reading("long", data, found)
 
 
-def _require_ids(table: Table, at: int, ids: pa.Array) -> None:
-    """Lines without an id would all make one order. Among words, NA may be a region."""
-    missing = ids.filter(is_missing(ids)).to_pylist()
-    if missing and pc.match_substring_regex(ids, r"\d").false_count > len(missing):
+def _require_ids(table: Table, at: int, ids: pa.Array, *, is_whole_key: bool) -> None:
+    """Lines without an id would all make one order. But NA may be a name, such as a region's."""
+    is_gap = is_missing(ids)
+    missing = ids.filter(is_gap).to_pylist()
+    if not missing:
+        return
+    others = ids.filter(~is_gap)
+    has_letter, has_digit = (pc.match_substring_regex(others, kind) for kind in (r"\pL", r"\d"))
+    if has_digit.false_count:
         missing = [value for value in missing if not value]
+    elif not is_whole_key and (has_letter.true_count or not len(others)):
+        missing = [value for value in missing if value != "NA"]
     if missing:
         raise InputError(
             f"{table.locate(at, missing[0])}: {table.names[at]!r} is {missing[0] or 'empty'}, "
-            "so the line belongs to no order"
+            "so the line belongs to no order; give it an id or delete it, "
+            f"or name other columns in {spelled('order_columns')}"
         )
 
 
@@ -78,21 +90,29 @@ def _joined(keys: list[Column]) -> Column:
     return Column(codes.astype(np.int32, copy=False), names)
 
 
-def _grouped(
-    orders: np.ndarray, items: Column, rows: pd.Index, separator: str | None
-) -> Transactions:
+def _grouped(orders: np.ndarray, items: Column, rows: pd.Index) -> Transactions:
     # Transposing a one-row matrix is a counting sort of its values by their columns.
     one_row = items.codes, orders, narrowed(np.array([0, len(orders)]))
     by_order = sparse.csr_array(one_row, (1, len(rows))).tocsc()
-    if not separator:
-        return assemble(by_order.indptr, Column(by_order.data, items.values), rows)
-    lists = pc.split_pattern(items.values, separator).take(by_order.data)
+    return assemble(by_order.indptr, Column(by_order.data, items.values), rows)
+
+
+def _unlisted(cells: Column, separator: str) -> tuple[np.ndarray, Column]:
+    """For each item that the cells list, its line and its name."""
+    lists = pc.split_pattern(cells.values, separator).take(cells.codes)
     codes, written = Column.of(lists.values)
     # pandas writes a list as ['a', 'b'].
-    is_python = pc.all(pc.match_like(items.values, "[%]")).as_py()
+    is_python = pc.all(pc.match_like(cells.values, "[%]")).as_py()
     names = Column.of(tidied(pc.utf8_trim(written, " []'\"") if is_python else written))
-    starts = lists.offsets.to_numpy()[by_order.indptr]
-    return assemble(starts, Column(names.codes[codes], names.values), rows)
+    return pc.list_parent_indices(lists).to_numpy(), Column(names.codes[codes], names.values)
+
+
+def _named(columns: dict[int, Column], roles: Roles) -> Column:
+    """Each line's item, by its name if the file has names for its codes."""
+    items = columns[roles.item]
+    if roles.name is None:
+        return items
+    return Column(items.codes, _commonest_names(items, columns[roles.name]))
 
 
 def _commonest_names(codes: Column, names: Column) -> pa.Array:

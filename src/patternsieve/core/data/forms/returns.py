@@ -8,8 +8,9 @@ import pyarrow.compute as pc
 
 from patternsieve.core.data.forms.columns import Column
 from patternsieve.core.data.forms.tables import Table
-from patternsieve.core.data.forms.values import guess_numbers, numbers_in
+from patternsieve.core.data.forms.values import evident_decimal, guess_numbers, numbers_in
 from patternsieve.core.data.options import ReadOptions, spelled
+from patternsieve.core.data.wording import counted
 from patternsieve.core.errors import InputError
 
 logger = logging.getLogger(__name__)
@@ -41,8 +42,9 @@ def purchases(
     meet = _any_of_group(returns[lines], pairs) & _any_of_group(~dropped[lines], pairs)
     lines, pairs = lines[meet], pairs[meet]
     met = Column(codes, values).take(lines)
+    decimal = options.decimal or evident_decimal(met.values) or evident_decimal(values)
     try:
-        amounts = guess_numbers(met.values, table.names[at], options.decimal, table.usual_decimal)
+        amounts = guess_numbers(met.values, table.names[at], decimal, table.usual_decimal)
     except InputError as error:
         raise InputError(f"{table.path}: {error}") from None
     dropped[lines] |= np.bincount(pairs, amounts[met.codes])[pairs].round(9) <= 0
@@ -50,7 +52,8 @@ def purchases(
     if dropped.all():
         raise InputError(f"{table.path}: no line has a quantity above 0 that is not returned")
     if dropped.any():
-        logger.info("Left out %s lines of returns, and of what they cancel.", f"{dropped.sum():,}")
+        count = counted(dropped.sum(), "listed item" if options.item_separator else "line")
+        logger.info("Left out %s: returns, and what they cancel.", count)
     return ~dropped
 
 

@@ -20,6 +20,7 @@ from patternsieve.core.data.forms.layout import Layout
 from patternsieve.core.data.forms.limits import check_limit
 from patternsieve.core.data.forms.samples import columns_of, trimmed
 from patternsieve.core.data.forms.text import Text
+from patternsieve.core.data.wording import counted
 from patternsieve.core.errors import InputError
 
 
@@ -166,8 +167,8 @@ class TextTable(Table):
             row = misfits.min()
             cause = "is the file truncated" if widths[row] < width else "does a cell need quotes"
             raise InputError(
-                f"{self.at(cells.lines[row])} has {widths[row]} cells, but the table has "
-                f"{width} columns; {cause}?"
+                f"{self.at(cells.lines[row])} has {counted(widths[row], 'cell')}, "
+                f"but the table has {counted(width, 'column')}; {cause}?"
             )
         return np.flatnonzero(keep)
 

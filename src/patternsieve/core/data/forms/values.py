@@ -8,6 +8,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from patternsieve.core.data.forms.columns import Column
+from patternsieve.core.data.forms.places import are_places
 from patternsieve.core.data.options import spelled
 from patternsieve.core.errors import InputError
 
@@ -40,6 +41,14 @@ def is_missing(values: pa.Array) -> np.ndarray:
     return np.asarray(pc.is_in(pc.utf8_lower(values), pa.array(MISSING)))
 
 
+def without_missing(values: pa.Array) -> pa.Array:
+    """A column's words, with "" for each that marks a gap. Among places, NA is one of them."""
+    missing, is_na = is_missing(values), np.asarray(pc.equal(values, "NA"))
+    if is_na.any() and are_places(values.filter(~missing)):
+        missing &= ~is_na
+    return pc.if_else(missing, "", values)
+
+
 def numbers_in(values: pa.Array, decimal: str) -> np.ndarray:
     """Each value as a number with this decimal mark, or NaN."""
     text = pc.if_else(pc.match_substring_regex(values, _PATTERNS[decimal]), values, "nan")
@@ -48,16 +57,23 @@ def numbers_in(values: pa.Array, decimal: str) -> np.ndarray:
     return pc.replace_substring(text, ",", ".").cast(pa.float64()).to_numpy()
 
 
+def evident_decimal(values: pa.Array) -> str | None:
+    """The decimal mark that explains more of the values than the other does."""
+    by_point, by_comma = (
+        pc.match_substring_regex(values, _PATTERNS[mark]).true_count for mark in ".,"
+    )
+    return None if by_point == by_comma else "." if by_point > by_comma else ","
+
+
 def guess_numbers(values: pa.Array, name: str, decimal: str | None, usual: str) -> np.ndarray:
     """The numbers under the decimal mark that explains most of them.
 
     1,234 reads either way. So does 1.234, but it is only doubted where commas are `usual`.
     """
-    if decimal or not any(pc.match_substring(values, mark).true_count for mark in ".,"):
-        return numbers_in(values, decimal or ".")
+    has_marks = any(pc.match_substring(values, mark).true_count for mark in ".,")
+    if decimal := decimal or (evident_decimal(values) if has_marks else "."):
+        return numbers_in(values, decimal)
     by_point, by_comma = numbers_in(values, "."), numbers_in(values, ",")
-    if surplus := np.isnan(by_comma).sum() - np.isnan(by_point).sum():
-        return by_point if surplus > 0 else by_comma
     for doubtful in np.flatnonzero((by_point != by_comma) & ~np.isnan(by_point))[:1]:
         value = values[doubtful].as_py()
         if "," in value or usual == ",":
@@ -100,8 +116,7 @@ def measurements(
 def levels(column: Column, numbers: np.ndarray | None, bins: int) -> Column:
     """A column as its levels, each of which reads well after its name: "=red", "<40", "=40..49".
 
-    `numbers` are its `measurements`. Missing cells get the level "". Among words only an empty
-    cell is missing: NA may be Namibia.
+    `numbers` are its `measurements`. Missing numbers and empty cells get the level "".
     """
     values = column.values
     if numbers is None:

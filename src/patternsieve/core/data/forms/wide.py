@@ -26,10 +26,10 @@ from patternsieve.core.data.forms.strings import natural_order
 from patternsieve.core.data.forms.tables import Table
 from patternsieve.core.data.forms.values import (
     StrayText,
-    is_missing,
     is_number,
     levels,
     measurements,
+    without_missing,
 )
 from patternsieve.core.data.options import ReadOptions, spelled
 from patternsieve.core.data.transactions import Gaps, Transactions
@@ -141,6 +141,8 @@ def _levels(
     except InputError as error:
         place = table.locate(at, error.value) if isinstance(error, StrayText) else table.path
         raise InputError(f"{place}: {error}") from None
+    if numbers is None and options.missing == "unknown":
+        column = Column(column.codes, without_missing(column.values))
     return levels(column, numbers, options.bins)
 
 
@@ -157,14 +159,10 @@ def _one_hot(names: list[str], columns: list[Column]) -> _Part:
         (np.ones(codes.size, bool), codes.ravel(), starts), (len(codes), sum(sizes))
     )
 
-    unknown = is_missing(pc.utf8_ltrim(suffixes, "="))
+    unknown = np.asarray(pc.equal(suffixes, ""))
     # Beside a single value, such as "yes", an empty cell is its opposite rather than a gap.
     is_gap = unknown & (np.bincount(variables, ~unknown) > 1)[variables]
-    gaps = sparse.csr_array(is_gap[codes])
-    # The item country=NA is never in doubt, so it gets a last column that has no gaps.
-    gaps.resize(len(codes), len(columns) + 1)
-    variables[unknown] = len(columns)
-    return _Part(ones, gaps, pc.if_else(pc.equal(suffixes, ""), "", items), variables)
+    return _Part(ones, sparse.csr_array(is_gap[codes]), pc.if_else(unknown, "", items), variables)
 
 
 def _side_by_side(parts: list[_Part], rows: pd.Index | None) -> Transactions:

@@ -9,6 +9,7 @@ import numpy as np
 import pandas as pd
 
 from patternsieve.core.data.graphs import BONDS, Graphs
+from patternsieve.core.data.wording import counted
 from patternsieve.core.errors import InputError
 
 _INDICATOR = "_graph_indicator.txt"
@@ -66,7 +67,8 @@ def _assemble(prefix: str, locate: Callable[[str], Path | zipfile.Path]) -> Grap
             return None
         lines = list(map(str.strip, content.split("\n"))) if content else []
         if len(lines) != expected:
-            raise InputError(f"{name} has {len(lines):,} lines for {expected:,} {part}s")
+            found = counted(len(lines), "line")
+            raise InputError(f"{name} has {found} for {counted(expected, part)}")
         return _named(pd.Series(lines, dtype=str), part, legend)
 
     graph_of = _numbers(prefix + _INDICATOR, text(prefix + _INDICATOR), 1)[:, 0]

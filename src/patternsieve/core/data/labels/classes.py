@@ -59,9 +59,9 @@ def two_classes(values: pd.Series, positive: object = None) -> pd.Series:
     labels = pd.Categorical.from_codes(level_of[codes], levels, ordered=True)
     n_missing, n_negative, n_positive = np.bincount(labels.codes + 1, minlength=3)
     logger.info(
-        "Labels: %s are %s (the positive class), %s are %s%s.",
+        "Labels: %s in class %s (the positive one), %s in class %s%s.",
         *(f"{n_positive:,}", levels[1], f"{n_negative:,}", levels[0]),
-        f", {n_missing:,} are missing" if n_missing else "",
+        f", {n_missing:,} missing" if n_missing else "",
     )
     return pd.Series(labels, values.index, name=values.name)
 

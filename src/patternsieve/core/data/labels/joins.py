@@ -11,6 +11,7 @@ from patternsieve.core.data.forms.detect import open_table
 from patternsieve.core.data.forms.headings import find_column, listed, names_an_id, plain
 from patternsieve.core.data.forms.values import numbers_in
 from patternsieve.core.data.options import ReadOptions, spelled
+from patternsieve.core.data.wording import counted
 from patternsieve.core.errors import InputError
 
 logger = logging.getLogger(__name__)
@@ -79,7 +80,7 @@ class SideTable:
     def _require_same_order(self, rows: pd.Index) -> None:
         if len(self) != len(rows):
             raise InputError(
-                f"{self.path} has {len(self):,} rows, but the data has {len(rows):,}, "
+                f"{self.path} has {counted(len(self), 'row')}, but the data has {len(rows):,}, "
                 "and no row names by which to join them"
             )
         for at, column in self._columns.items():

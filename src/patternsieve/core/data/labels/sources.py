@@ -16,6 +16,7 @@ from patternsieve.core.data.forms.text import Text
 from patternsieve.core.data.forms.values import is_missing, is_number
 from patternsieve.core.data.labels.joins import SideTable
 from patternsieve.core.data.options import ReadOptions
+from patternsieve.core.data.wording import counted
 from patternsieve.core.errors import InputError
 
 
@@ -52,7 +53,8 @@ def n_written(labels: pd.Series) -> int:
 def by_position(labels: pd.Series, rows: pd.Index, source: object) -> pd.Series:
     if not n_written(labels) <= len(rows) <= len(labels):
         raise InputError(
-            f"{source} has {n_written(labels):,} labels, but the data has {len(rows):,} rows"
+            f"{source} has {counted(n_written(labels), 'label')}, "
+            f"but the data has {counted(len(rows), 'row')}"
         )
     is_named = not isinstance(labels.index, pd.RangeIndex) and labels.index.is_unique
     return labels[rows] if is_named and rows.isin(labels.index).all() else labels[: len(rows)]

@@ -8,6 +8,7 @@ from pathlib import Path
 
 from patternsieve.core.data.files import open_bytes
 from patternsieve.core.data.forms.limits import LIMITS, check_limit
+from patternsieve.core.errors import InputError
 
 
 def numbered_lines(path: Path) -> Generator[tuple[int, bytes], None, None]:
@@ -15,7 +16,10 @@ def numbered_lines(path: Path) -> Generator[tuple[int, bytes], None, None]:
     with open_bytes(path) as stream:
         # A buffer of many lines, but small enough to stay in the cache.
         read_line = partial(io.BufferedReader(stream, 2**18).readline, longest + 1)  # type: ignore[type-var]
-        yield 1, read_line().removeprefix(codecs.BOM_UTF8)
+        first = read_line().removeprefix(codecs.BOM_UTF8)
+        if b"\r" in first.rstrip():
+            raise InputError(f"{path} ends its lines with CR alone; save it with LF or CRLF")
+        yield 1, first
         for number, line in enumerate(iter(read_line, b""), start=2):
             if len(line) > longest:
                 check_limit("bytes in a line", len(line), f"{path}, line {number}")

@@ -22,6 +22,7 @@ from patternsieve.core.data.variants.coding import MISSING, Variant, is_substitu
 from patternsieve.core.data.variants.htslib import htslib_checked
 from patternsieve.core.data.variants.lines import numbered_lines
 from patternsieve.core.data.variants.regions import LAST_POSITION, Cover
+from patternsieve.core.data.wording import counted
 from patternsieve.core.errors import InputError
 from patternsieve.core.progress import progress_bar
 
@@ -34,12 +35,16 @@ _BATCH = 16  # records decoded between two looks at htslib's messages
 
 
 class VcfFile:
-    """An open file. `header` is its header's text, and `samples` are its samples' names."""
+    """An open file. `header` is its header's text, and `samples` are its samples' names.
+
+    Once its variants are read, `filtered` says what the filters took away.
+    """
 
     def __init__(self, path: Path, stack: ExitStack) -> None:
         self.path = path
         self._log = stack.enter_context(TemporaryFile(buffering=0))  # noqa: SIM115
         self._stack = stack
+        self.filtered: list[str] = []
         _check_whole(path)
         with open_bytes(path) as stream:
             self._binary = stream.read(3) == b"BCF"
@@ -61,18 +66,20 @@ class VcfFile:
 
         A record that failed a filter is left out, and a call that failed one (FT) is missing.
         """
-        accepted = {"PASS", ".", *re.findall(r"[^,;\s]+", " ".join(keep_filters))}
+        # An FT that every sample drops is given as "".
+        accepted = {"pass", ".", "", *re.findall(r"[^,;\s]+", " ".join(keep_filters).lower())}
 
         def fails(filters: str) -> bool:
-            return "all" not in accepted and not accepted.issuperset(filters.split(";"))
+            return "all" not in accepted and not accepted.issuperset(filters.lower().split(";"))
 
-        n_passed, n_uncalled, failures = 0, 0, Counter[str]()
+        n_passed, n_uncalled = 0, 0
+        failed_records, failed_calls = Counter[str](), Counter[str]()
         for record in self._records(cover):
             if "GT" not in record.FORMAT:
                 n_uncalled += 1
                 continue
             if fails(record.FILTER or "."):
-                failures[record.FILTER] += 1
+                failed_records[record.FILTER] += 1
                 continue
             n_passed += 1
             alleles = [allele.upper() for allele in (record.REF, *record.ALT)]
@@ -80,27 +87,36 @@ class VcfFile:
                 with decoding(self.path):
                     # Alleles, then the phase. `gt_types` mistakes missing and haploid calls.
                     cells = record.genotype.array().T.copy()
-                    if "FT" in record.FORMAT:
-                        verdicts = record.format("FT", str)
-                        cells[:-1, np.isin(verdicts, [*filter(fails, set(verdicts))])] = MISSING
+                    # None if FT is declared as a number, and so names no filters.
+                    verdicts = record.format("FT", str) if "FT" in record.FORMAT else None
+                if verdicts is not None:
+                    failed = np.isin(verdicts, [*filter(fails, set(verdicts))])
+                    failed &= (cells[:-1] >= 0).any(axis=0)
+                    failed_calls.update(verdicts[failed].tolist())
+                    cells[:-1, failed] = MISSING
                 name = record.ID or ""
                 yield Variant(record.CHROM, record.POS, name, alleles, cells[:-1], cells[-1])
-        self._report(n_passed, n_uncalled, failures)
+        self._note(failed_records, "left out {} that failed a filter", "record")
+        self._note(failed_calls, "took as missing {} whose FT failed", "call")
+        self._report(n_passed, n_uncalled)
 
-    def _report(self, n_passed: int, n_uncalled: int, failures: Counter[str]) -> None:
+    def _note(self, failures: Counter[str], outcome: str, noun: str) -> None:
         if failures:
             commonest = listed([filters for filters, _ in failures.most_common()], 5)
-            message = (
-                f"{self.path}: left out {failures.total():,} records that failed a filter "
-                f"({commonest}); {spelled('keep_filters')} keeps them"
+            self.filtered.append(
+                f"{outcome.format(counted(failures.total(), noun))} ({commonest}); "
+                f"{spelled('keep_filters')} keeps such {noun}s"
             )
+
+    def _report(self, n_passed: int, n_uncalled: int) -> None:
+        for note in self.filtered:
             if not n_passed:
-                raise InputError(f"{message}, and there are no others")
-            logger.warning("%s.", message)
+                raise InputError(f"{self.path}: {note}, and there are no others")
+            logger.warning("%s: %s.", self.path, note)
         if n_uncalled and not n_passed:
             raise InputError(f"{self.path} has no genotypes: its records lack the GT field")
         if n_uncalled:
-            logger.warning("%s: left out %d records without GT.", self.path, n_uncalled)
+            logger.warning("%s: left out %s without GT.", self.path, counted(n_uncalled, "record"))
 
     def _records(self, cover: Cover | None) -> Iterator[Any]:
         if cover is not None and self._has_index():
@@ -148,7 +164,8 @@ class VcfFile:
         where, line = f"{self.path}, line {number}", line.rstrip()
         columns, expected = line.count(b"\t") + 1, _FIXED_COLUMNS + len(self.samples)
         if columns != expected:
-            raise InputError(f"{where} has {columns} columns, but the header has {expected}")
+            found = counted(columns, "column")
+            raise InputError(f"{where} has {found}, but the header has {expected}")
         with htslib_checked(self._log, where):
             # cyvcf2 takes the length in characters for that in bytes.
             return self._parser.variant_from_string(line.decode("ascii", "backslashreplace"))

@@ -1,0 +1,31 @@
+"""Tell Namibia and North America from R's mark for a missing value."""
+
+import re
+
+import pyarrow as pa
+
+# ISO 3166-1 alpha-2.
+_COUNTRIES = """
+    AD AE AF AG AI AL AM AO AQ AR AS AT AU AW AX AZ BA BB BD BE BF BG BH BI BJ BL BM BN BO BQ BR BS
+    BT BV BW BY BZ CA CC CD CF CG CH CI CK CL CM CN CO CR CU CV CW CX CY CZ DE DJ DK DM DO DZ EC EE
+    EG EH ER ES ET FI FJ FK FM FO FR GA GB GD GE GF GG GH GI GL GM GN GP GQ GR GS GT GU GW GY HK HM
+    HN HR HT HU ID IE IL IM IN IO IQ IR IS IT JE JM JO JP KE KG KH KI KM KN KP KR KW KY KZ LA LB LC
+    LI LK LR LS LT LU LV LY MA MC MD ME MF MG MH MK ML MM MN MO MP MQ MR MS MT MU MV MW MX MY MZ NA
+    NC NE NF NG NI NL NO NP NR NU NZ OM PA PE PF PG PH PK PL PM PN PR PS PT PW PY QA RE RO RS RU RW
+    SA SB SC SD SE SG SH SI SJ SK SL SM SN SO SR SS ST SV SX SY SZ TC TD TF TG TH TJ TK TL TM TN TO
+    TR TT TV TW TZ UA UG UM US UY UZ VA VC VE VG VI VN VU WF WS YE YT ZA ZM ZW
+"""
+_is_region = re.compile(r"(EU|EMEA|APAC|LATAM)\d*").fullmatch
+_has_other_meaning = re.compile(r"[ACGT]{2}|NO|SI").fullmatch  # genotypes and answers
+
+
+def are_places(values: pa.Array) -> bool:
+    """Whether these are codes of regions or countries.
+
+    Two capitals do not suffice: CR, PR, SD and PD are a tumour's responses.
+    """
+    names, countries = values.to_pylist(), set(_COUNTRIES.split())
+    n_countries = sum(name in countries or name == "UK" for name in names)
+    return any(map(_is_region, names)) or (
+        n_countries >= 0.9 * len(names) and not all(map(_has_other_meaning, names))
+    )

@@ -75,7 +75,7 @@ def test_networkx_graphs_lose_loops_and_directions():
     [
         ([(0, 2, "-")], None, "an edge joins 0 and 2"),
         ([(0, 1, "-"), (1, 0, "=")], None, "joins two nodes twice"),
-        ([], [0, 1], "2 labels for 1 graphs"),
+        ([], [0, 1], "2 labels for 1 graph"),
     ],
 )
 def test_unusable_lists(edges, labels, message):
@@ -110,7 +110,7 @@ def test_tu_with_unsorted_nodes_windows_lines_and_no_labels(tmp_path):
         ({"A": "1, 2\n2,"}, "X_A.txt, line 2: expected two whole numbers"),
         ({"A": "0, 1\n"}, "line 1: nodes are numbered from 1 to 6"),
         ({"A": "1, 2\n3, 4\n"}, "line 2: the edge joins two graphs"),
-        ({"A": "1, 2\n"}, "X_edge_labels.txt has 6 lines for 1 edges"),
+        ({"A": "1, 2\n"}, "X_edge_labels.txt has 6 lines for 1 edge"),
         ({"graph_labels": "1\n0\n"}, "2 lines for 3 graphs"),
         ({"graph_indicator": ""}, "X_graph_indicator.txt is empty"),
     ],

@@ -152,7 +152,7 @@ def _simple_edges(
     ends: np.ndarray, labels: pd.Categorical, node_starts: np.ndarray, rows: pd.Index
 ) -> tuple[np.ndarray, pd.Categorical]:
     lower, upper = ends.min(axis=1), ends.max(axis=1)
-    if loops := np.count_nonzero(lower == upper):
+    if loops := (lower == upper).sum():
         logger.info("Left out %s from a node to itself.", counted(loops, "edge"))
     _, first, group = np.unique(
         lower * node_starts[-1] + upper, return_index=True, return_inverse=True

@@ -116,7 +116,7 @@ def _without_blank_rows(reading: Reading, labels: pd.Series | SideTable | None) 
     kept = next((choice for choice in choices if choice.sum() == count), choices[0])
     if kept.all():
         return reading
-    logger.info("Skipped %s.", counted(np.count_nonzero(~kept), "blank line"))
+    logger.info("Skipped %s.", counted((~kept).sum(), "blank line"))
     data = reading.data[kept]
     if isinstance(reading.data.rows, pd.RangeIndex):
         data.rows = pd.RangeIndex(len(data))  # type: ignore[misc]

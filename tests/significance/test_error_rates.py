@@ -85,6 +85,15 @@ def test_one_confounder_among_many_numeric_covariates():
     assert error_rate(data, rates, components, n_trials=20) < 2 * ALPHA
 
 
+def test_numeric_covariates_that_confound_only_together():
+    random = np.random.default_rng(6)
+    components = random.normal(size=(1500, 2))
+    components[:5, 0] = 1e6  # slips of the pen
+    exposed = (components[:, 0] > 0) ^ (components[:, 1] > 0)
+    data = random.random((1500, 3)) < 0.2 + 0.3 * exposed[:, None]
+    assert error_rate(data, 0.2 + 0.4 * exposed, components, n_trials=20) <= 2 * ALPHA
+
+
 def test_tarone_with_rare_patterns_in_unbalanced_strata():
     data = np.random.default_rng(5).random((400, 60)) < 0.04
     assert error_rate(data, 0.05, np.arange(400) % 8, 30, correction="tarone") <= ALPHA

@@ -1,33 +1,28 @@
 """Turn covariates into strata: sets of rows that are alike in all of them."""
 
-import warnings
-
 import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
 from patternsieve.core.errors import InputError
-from patternsieve.core.significance.fisher import Floats
 from patternsieve.core.significance.lists import Indices
 
 _FEW_VALUES = 10  # a numeric column with no more is a category, such as a coded sex or site
-_MAX_GROUPS = 32
-_ROWS_PER_STRATUM = 40
+_MAX_STRATA = 256
+_ROWS_PER_STRATUM = 20
 
 
 def stratify(covariates: pd.DataFrame, positive: NDArray[np.bool_]) -> tuple[Indices, list[str]]:
     """Each row's stratum, and the strata's names.
 
-    Categorical columns are crossed. Numeric ones are first reduced to one score, which is cut into
-    groups: crossing bins of ten principal components would leave each row alone.
+    Categorical columns are crossed. Numeric ones are first cut into groups together: crossing
+    bins of ten principal components would leave each row alone.
     """
     columns = [column for _, column in covariates.items()]
     numeric = [column for column in columns if _is_numeric(column)]
     factors = [column for column in columns if not _is_numeric(column)]
     if numeric:
-        crossed = _cross(factors, len(covariates))
-        n_groups = len(covariates) // ((crossed.max() + 1) * _ROWS_PER_STRATUM)
-        groups = _group(_score(numeric, crossed, positive), np.clip(n_groups, 2, _MAX_GROUPS))
+        groups = _group(numeric, _cross(factors, len(covariates)), positive)
         name = "+".join(str(column.name) for column in numeric)
         factors.append(pd.Series(groups + 1, name=f"{name} group"))
     strata = _cross(factors, len(covariates))
@@ -48,28 +43,24 @@ def _cross(factors: list[pd.Series], n_rows: int) -> Indices:
     return strata.astype(np.int32)
 
 
-def _score(columns: list[pd.Series], crossed: Indices, positive: NDArray[np.bool_]) -> Floats:
-    """A lone column itself; otherwise the label as the columns and their squares predict it.
+def _group(columns: list[pd.Series], crossed: Indices, positive: NDArray[np.bool_]) -> np.ndarray:
+    """The leaves of a tree that predicts the label, since rows at one risk are exchangeable.
 
-    Rows with one prediction are exchangeable, however else they differ. Grouping rows that are near
-    in all the columns would spend the groups on those that do not matter.
+    Grouping rows that are near in all the columns would spend the groups on those that do not
+    matter. A tree follows steps and interactions, and a linear score gives it the smooth trends.
     """
-    values = np.column_stack([column.to_numpy(float) for column in columns])
-    for column, finite in zip(columns, np.isfinite(values).all(axis=0), strict=True):
-        if not finite:
+    from sklearn.tree import DecisionTreeRegressor
+
+    for column in columns:
+        if np.isinf(column.to_numpy(float)).any():
             raise InputError(f"the covariate {column.name!r} holds an infinite value")
-    values = (values - values.mean(axis=0)) / values.std(axis=0)
-    if len(columns) == 1:
-        return values[:, 0]
-    terms = np.hstack([values, values**2])
-    within = terms - pd.DataFrame(terms).groupby(crossed).transform("mean").to_numpy()
-    return terms @ np.linalg.lstsq(within, positive.astype(float))[0]
-
-
-def _group(scores: Floats, n_groups: int) -> NDArray[np.int32]:
-    """By k-means, which keeps the groups narrow even where scores are few."""
-    from scipy.cluster.vq import kmeans2
-
-    n_groups = min(n_groups, len(np.unique(scores)))
-    with warnings.catch_warnings(action="ignore"):  # of an empty group, which does no harm
-        return kmeans2(scores, n_groups, iter=20, minit="++", seed=0)[1]
+    # Ranks, which a few wild values cannot upset.
+    ranks = np.column_stack([column.rank().to_numpy(float) for column in columns])
+    table = pd.DataFrame(np.column_stack([ranks, positive]))
+    within = (table - table.groupby(crossed).transform("mean")).to_numpy()
+    label = within[:, -1]
+    if len(columns) > 1:
+        ranks = np.column_stack([ranks, ranks @ np.linalg.lstsq(within[:, :-1], label)[0]])
+    least = max(_ROWS_PER_STRATUM, len(label) // _MAX_STRATA) * (crossed.max() + 1)
+    tree = DecisionTreeRegressor(min_samples_leaf=min(least, len(label) // 3), random_state=0)
+    return np.unique(tree.fit(ranks, label).apply(ranks), return_inverse=True)[1]

@@ -41,7 +41,7 @@ def test_a_clone_and_a_pickle_give_the_same_patterns(method):
 def test_patterns_are_features_in_a_pipeline(miner):
     data, truth = planted(1500, 6)
     label = data.matrix[:, list(max(truth, key=len))].toarray().all(axis=1)
-    pipeline = make_pipeline(miner(), LogisticRegression(C=100))
+    pipeline = make_pipeline(miner(), LogisticRegression(C=100)).set_output(transform="default")
     assert cross_val_score(pipeline, data, label, cv=2, scoring="roc_auc").min() > 0.95
 
 

@@ -129,6 +129,52 @@ def test_gaps_in_one_class_are_no_association(mined, caplog):
     assert found[0, 1, 2, 3].log10_p == pytest.approx(np.log10(max(on_all.pvalue, on_known.pvalue)))
 
 
+def with_gaps(held, unknown):
+    return Transactions(
+        held & ~unknown, gaps=Gaps(sparse.csr_array(unknown), np.arange(held.shape[1]))
+    )
+
+
+@pytest.mark.parametrize("max_size", [None, 1, 2])
+@pytest.mark.parametrize("order", [[0, 1], [1, 0]])
+@pytest.mark.parametrize("n_further", [0, 2])
+def test_the_gaps_of_an_implied_item_hide_nothing(max_size, order, n_further):
+    """A follow-up question, which is put to smokers and to hardly anyone else."""
+    row = np.arange(400)
+    ill = np.where(row < 100, row % 5 > 0, row % 5 == 0)
+    held = np.column_stack([row < 100, row < 100 + n_further])
+    unknown = np.column_stack([row < 0, row >= 104])
+    first = fit(
+        with_gaps(held[:, order], unknown[:, order]), ill, max_size=max_size
+    ).patterns_.iloc[0]
+    expected = fisher_exact(pd.crosstab(row < 100, ill))
+    assert (first.support, first.odds_ratio) == (100, pytest.approx(expected.statistic))
+
+
+def test_gaps_make_no_passenger_improve():
+    random = np.random.default_rng(2)
+    held = random.random((4000, 3)) < [0.4, 0.8, 0.5]
+    ill = (
+        random.random(4000)
+        < 0.2 + 0.3 * held[:, 0] + 0.4 * (held[:, 0] & held[:, 2]) + 0.05 * held[:, 2]
+    )
+    unknown = random.random((4000, 3)) < np.outer(~ill, [0, 0.4, 0.1])
+
+    def improving(data):
+        return set(fit(data, ill, alpha=0.01).patterns_.query("improves")["pattern"])
+
+    assert (0, 1) in improving(held & ~unknown)
+    assert improving(with_gaps(held, unknown)) == {(0,), (2,), (0, 2)}
+
+
+def test_scattered_gaps_spare_a_long_mined_pattern():
+    random = np.random.default_rng(3)
+    carries = random.random(600) < 0.2 + 0.3 * LABELS
+    data = with_gaps(np.tile(carries[:, None], 300), random.random((600, 300)) < 0.02)
+    first = fit(data, patterns=Search(n_jobs=1).fit(data)).patterns_.iloc[0]
+    assert first.odds_ratio == pytest.approx(fisher_exact(pd.crosstab(carries, LABELS)).statistic)
+
+
 @pytest.mark.parametrize("shape", [(600,), (600, 1), (1, 600)])
 def test_sparse_labels(shape):
     assert_same(fit(labels=sparse.coo_array(LABELS.reshape(shape))), fit())

@@ -22,6 +22,11 @@ class Estimator:
         vars(self).update(settings)
         return self
 
+    def set_output(self, *, transform: str | None = None) -> Self:
+        """A Pipeline asks each step. Our output is sparse, which only the default can hold."""
+        check_choice("transform", transform, (None, "default"))
+        return self
+
     def __repr__(self) -> str:
         changed = [
             f"{name}={value!r}"

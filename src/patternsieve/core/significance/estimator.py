@@ -20,7 +20,7 @@ from patternsieve.core.settings import (
 from patternsieve.core.significance.corrections import fastwy, tarone, westfall_young_light
 from patternsieve.core.significance.exact import passes_exactly
 from patternsieve.core.significance.fisher import TIE, Floats
-from patternsieve.core.significance.listing import Found, Hurdle, Listing
+from patternsieve.core.significance.listing import Found, Listing
 from patternsieve.core.significance.problem import pose
 from patternsieve.core.significance.search import Search
 from patternsieve.core.significance.space import collector_paused
@@ -107,10 +107,12 @@ class WestfallYoung(Estimator):
         problem = pose(data, labels, covariates, patterns, self.max_size)
         sample = problem.sample
         with Search(problem.space, sample, n_threads, self.time_limit, self._advice()) as search:
-            hurdles: list[Hurdle] = [problem.complete_cases] if problem.complete_cases else []
+            listing = Listing(search, self.top_k, self.max_results)
             if self.correction == "tarone" and sample.stratified:
-                hurdles.insert(0, passes_exactly)
-            listing = Listing(search, self.top_k, self.max_results, hurdles)
+                listing.hurdles.append(passes_exactly)
+            if problem.complete_cases:
+                listing.hurdles.append(problem.complete_cases)
+                listing.marks.append(problem.complete_cases.improves)
             n_testable, minima = None, np.zeros(0)
             if self.correction == "tarone":
                 level, n_testable = tarone(search, self.alpha)
@@ -127,11 +129,9 @@ class WestfallYoung(Estimator):
             self.patterns_ = _table(found, problem.space.describe(found.codes), adjusted)
             if problem.twins:
                 self.patterns_["twins"] = _twins_outside(self.patterns_["pattern"], problem.twins)
-        if problem.complete_cases and problem.complete_cases.n_failed:
-            logger.info(
-                "Left out %s patterns that pass only if missing values count as absent.",
-                f"{problem.complete_cases.n_failed:,}",
-            )
+        n_unproven = problem.complete_cases.n_failed if problem.complete_cases else 0
+        if n_unproven:
+            logger.info("Patterns left out for resting on missing values: %d.", n_unproven)
         self.threshold_, self.log10_threshold_ = math.exp(threshold), threshold / _LOG_TEN
         self.min_support_ = search.reach.min_support(level)
         self.minima_ = minima / _LOG_TEN
@@ -140,7 +140,7 @@ class WestfallYoung(Estimator):
         self.classes_ = problem.classes
         self.class_counts_ = (sample.n_rows - sample.n_positive, sample.n_positive)
         self.n_unlabelled_, self.strata_ = problem.n_unlabelled, problem.strata
-        self.note_ = "" if n_significant else self._why_none(mined=patterns is not None)
+        self.note_ = "" if n_significant else self._why_none(patterns is not None, n_unproven)
         return self
 
     def _check_settings(self) -> None:
@@ -176,7 +176,9 @@ class WestfallYoung(Estimator):
             return f"lower max_size from {self.max_size}"
         return "use fewer permutations"
 
-    def _why_none(self, mined: bool) -> str:
+    def _why_none(self, mined: bool, n_unproven: int) -> str:
+        if n_unproven:
+            return "No pattern is significant among the rows where its items are known."
         if mined and not self.n_visited_:
             within = "" if self.max_size is None else " within max_size"
             return f"There is nothing to test: the miner has no pattern{within} that a row uses."

@@ -2,7 +2,7 @@
 
 import math
 import threading
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
 import numpy as np
@@ -23,6 +23,8 @@ _JUDGED_AT_ONCE = 4096
 
 # A further test for patterns that pass the final threshold, given the codes of their batch.
 Hurdle = Callable[[Tabulated, Lists, Judge], Flags]
+# A test that patterns must pass to be marked `improves`, given their codes and a check for Ctrl-C.
+Mark = Callable[[Lists, Judge, Callable[[], None]], Flags]
 
 
 class Facts(NamedTuple):
@@ -62,10 +64,10 @@ class Listing:
     """Fills during the search for the threshold, which saves a pass; if that would hold too many
     patterns, or was not done, `finish` makes the pass."""
 
-    def __init__(
-        self, search: Search, top_k: int | None, max_results: int | None, hurdles: Sequence[Hurdle]
-    ) -> None:
-        self._search, self._top_k, self.hurdles = search, top_k, hurdles
+    def __init__(self, search: Search, top_k: int | None, max_results: int | None) -> None:
+        self._search, self._top_k = search, top_k
+        self.hurdles: list[Hurdle] = []
+        self.marks: list[Mark] = [search.space.improves]
         self._limit = max(_HELD_FOR_TOP_K, top_k) if top_k else max_results or math.inf
         self._lock = threading.Lock()
         self.complete = False  # whether every batch was added, and nothing let go
@@ -121,7 +123,8 @@ class Listing:
         self._final = True
         self._tidy(level)
         found = self._take_all()
-        self._settle_improves(found, level)
+        for mark in self.marks:
+            self._settle_improves(found, level, mark)
         if len(self._cut_identities):
             self._n_cut = len(np.setdiff1d(self._cut_identities, found.facts.identity))
         return found.pick(found.ranking()), self._n_held + self._n_cut
@@ -170,12 +173,12 @@ class Listing:
             self._n_cut += len(cut)
         return found.pick(np.sort(kept))
 
-    def _settle_improves(self, found: Found, level: float) -> None:
+    def _settle_improves(self, found: Found, level: float, mark: Mark) -> None:
         search, improves = self._search, found.facts.improves
 
         def settle(picks: NDArray[np.int64]) -> None:
             judge = new_judge(search.sample, level)
-            improves[picks] = search.space.improves(take(found.codes, picks), judge, search.check)
+            improves[picks] = mark(take(found.codes, picks), judge, search.check)
 
         open_cases = np.flatnonzero(improves)
         firsts = range(0, len(open_cases), _JUDGED_AT_ONCE)

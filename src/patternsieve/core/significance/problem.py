@@ -70,11 +70,11 @@ def pose(given: Any, labels: Any, covariates: Any, model: Any, max_size: int | N
         space = SubgraphSpace(data, max_size)
     elif model is not None:
         space = _given_space(model, given, known, max_size)
-        complete_cases = data.gaps and CompleteCases(data, model.items_, space.items_of)
+        complete_cases = data.gaps and CompleteCases(data, space.items_of, model.items_)
     else:
         data, row_of = merge_rows(data, strata)
         space = ItemsetSpace(data.matrix, data.items, max_size)
-        complete_cases = data.gaps and CompleteCases(data, data.items, space.items_of)
+        complete_cases = data.gaps and CompleteCases(data, space.items_of)
         twins = space.hidden_twins()
     sample = new_sample(positive, strata, row_of)
     return Problem(space, sample, classes, n_unlabelled, report, complete_cases, twins)

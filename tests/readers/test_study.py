@@ -270,3 +270,10 @@ def test_real_genotypes_and_panel(shared):
 def test_real_graphs_bring_their_labels(shared):
     assert sum(codes(read_study(shared / "data/graphs/MUTAG.zip"))) == 125
     assert sum(codes(read_study(shared / "data/graphs/ENZYMES.zip", positive=3))) == 100
+
+
+def test_a_late_zero_makes_gaps_of_a_columns_earlier_blanks(write):
+    lines = ["NA,0", "1,1"] * 20_000 + ["0,1"]
+    data = read(write("a,b\n" + "\n".join(lines)))
+    assert data.missing.sum(axis=0).tolist() == [20_000, 0]
+    assert data.matrix.sum(axis=0).tolist() == [20_000, 20_001]

@@ -403,3 +403,9 @@ def test_simulated_chromosomes_are_seeded_and_tell_the_populations_apart(tmp_pat
     data = merge_chromosomes(parts[:2])
     in_a = (pd.read_csv(labels, sep="\t", index_col=0).population[data.rows] == "A").to_numpy()
     assert np.abs(data.matrix[in_a].mean(axis=0) - data.matrix[~in_a].mean(axis=0)).max() > 0.25
+
+
+def test_an_imputation_servers_marks_are_no_failures(write):
+    text = vcf_text([("1", 1, "A", "C", "0/1 0/0 0/0")])
+    text += "1\t2\t.\tA\tC\t.\tPASS;GENOTYPED\t.\tGT\t0/1\t0/1\t0/0\n"
+    assert len(read(write(text)).items) == 2

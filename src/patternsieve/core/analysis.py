@@ -11,6 +11,7 @@ from patternsieve.core.provenance import hardware, metered, versions
 from patternsieve.core.records import FINISHED, Record
 from patternsieve.core.settings import thread_count
 from patternsieve.core.store import Result
+from patternsieve.core.wording import counted
 
 
 def mine(method: str, model: Any, data: Any) -> Result:
@@ -59,14 +60,15 @@ def summary(record: Record) -> str:
     if "description_length" in record:
         share = record["description_length"] / record["empty_length"]
         return (
-            f"Found {record['n_patterns']:,} patterns in {record['seconds']:.2f} s. They describe "
-            f"the data in {share:.1%} of the bits that its single items need."
+            f"Found {counted(record['n_patterns'], 'pattern')} in {record['seconds']:.2f} s. The "
+            f"data's description takes {share:.1%} of the bits that its single items need."
         )
     passengers = record["n_patterns"] - record["n_improving"]
-    order = f" The last {passengers:,} listed hold passengers." * (record["among"] == "all")
+    order = f" Listed last: {passengers:,} with passengers." * (record["among"] == "all")
     return (
-        f"Found {record['n_significant']:,} significant patterns in {record['seconds']:.2f} s, at "
-        f"a threshold of {record['threshold']:.3g}.{order if passengers else ''}"
+        f"Found {counted(record['n_significant'], 'significant pattern')} in "
+        f"{record['seconds']:.2f} s, at a threshold of {record['threshold']:.3g}."
+        f"{order if passengers else ''}"
     )
 
 

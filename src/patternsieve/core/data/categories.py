@@ -16,8 +16,8 @@ from patternsieve.core.data.forms.detect import open_table
 from patternsieve.core.data.forms.headings import find_column, listed
 from patternsieve.core.data.options import ReadOptions, spelled, suggestion
 from patternsieve.core.data.transactions import Gaps, Transactions
-from patternsieve.core.data.wording import counted
 from patternsieve.core.errors import InputError
+from patternsieve.core.wording import counted
 
 logger = logging.getLogger(__name__)
 

@@ -9,8 +9,8 @@ import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike, NDArray
 
-from patternsieve.core.data.wording import counted
 from patternsieve.core.errors import InputError
+from patternsieve.core.wording import counted
 
 logger = logging.getLogger(__name__)
 

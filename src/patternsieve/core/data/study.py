@@ -19,8 +19,8 @@ from patternsieve.core.data.labels.sources import by_position, label_source, n_w
 from patternsieve.core.data.opening import open_data
 from patternsieve.core.data.options import ReadOptions, as_names, spelled, suggestion
 from patternsieve.core.data.transactions import Transactions
-from patternsieve.core.data.wording import counted
 from patternsieve.core.errors import InputError
+from patternsieve.core.wording import counted
 
 logger = logging.getLogger(__name__)
 

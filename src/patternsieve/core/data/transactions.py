@@ -8,8 +8,8 @@ import pandas as pd
 from numpy.typing import NDArray
 from scipy import sparse
 
-from patternsieve.core.data.wording import counted
 from patternsieve.core.errors import InputError, LimitError
+from patternsieve.core.wording import counted
 
 MAX_ONES = 2**31 - 1  # kernels index cells with 32 bits
 

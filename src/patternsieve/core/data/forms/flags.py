@@ -18,6 +18,7 @@ class FlagBlocks:
         # A column that never spells out a 0 writes it as an empty cell, or as Weka's question mark.
         without = [at for at in table.varied if False not in map(flag, set(table.sample[at]))]
         self.has_zeros = ~np.isin(self._columns, without)
+        self._late_zeros = np.zeros(len(columns), bool)
         self._ones: list[sparse.csr_array] = []
         self._gaps: list[sparse.csr_array] = []
 
@@ -36,11 +37,18 @@ class FlagBlocks:
             )
         gaps = positions[missing[codes]] if self.has_zeros.any() else positions[:0]
         shape = len(grid.lines), width
+        if not self.has_zeros.all():
+            others = positions[np.array([one is not False for one in flags], bool)[codes]]
+            self._late_zeros |= np.bincount(others % width, minlength=width) < len(grid.lines)
         self._ones.append(_matrix(positions[np.array(flags, bool)[codes]], shape))
         self._gaps.append(_matrix(gaps[self.has_zeros[gaps % width]], shape))
 
     def finish(self) -> tuple[sparse.csr_array, sparse.csr_array]:
         """The ones, and the missing cells."""
+        if (self._late_zeros & ~self.has_zeros).any():  # so its blanks were gaps after all
+            self.has_zeros |= self._late_zeros
+            self._ones, self._gaps = [], []
+            self._table.load([], also=self._columns.tolist(), visit=self.add)
         return sparse.vstack(self._ones, "csr"), sparse.vstack(self._gaps, "csr")
 
 

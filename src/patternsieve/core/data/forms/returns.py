@@ -10,8 +10,8 @@ from patternsieve.core.data.forms.columns import Column
 from patternsieve.core.data.forms.tables import Table
 from patternsieve.core.data.forms.values import evident_decimal, guess_numbers, numbers_in
 from patternsieve.core.data.options import ReadOptions, spelled
-from patternsieve.core.data.wording import counted
 from patternsieve.core.errors import InputError
+from patternsieve.core.wording import counted
 
 logger = logging.getLogger(__name__)
 

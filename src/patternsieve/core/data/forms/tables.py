@@ -20,8 +20,8 @@ from patternsieve.core.data.forms.layout import Layout
 from patternsieve.core.data.forms.limits import check_limit
 from patternsieve.core.data.forms.samples import columns_of, trimmed
 from patternsieve.core.data.forms.text import Text
-from patternsieve.core.data.wording import counted
 from patternsieve.core.errors import InputError
+from patternsieve.core.wording import counted
 
 
 class Grid(Protocol):

@@ -9,8 +9,8 @@ import numpy as np
 import pandas as pd
 
 from patternsieve.core.data.graphs import BONDS, Graphs
-from patternsieve.core.data.wording import counted
 from patternsieve.core.errors import InputError
+from patternsieve.core.wording import counted
 
 _INDICATOR = "_graph_indicator.txt"
 _LEGEND = r"^{} labels\b[^\n]*:\s*(?:Component 0:\s*)?\n((?:[ \t]*\S+[ \t]+\S+ *$\n?)+)"

@@ -11,8 +11,8 @@ from patternsieve.core.data.forms.detect import open_table
 from patternsieve.core.data.forms.headings import find_column, listed, names_an_id, plain
 from patternsieve.core.data.forms.values import numbers_in
 from patternsieve.core.data.options import ReadOptions, spelled
-from patternsieve.core.data.wording import counted
 from patternsieve.core.errors import InputError
+from patternsieve.core.wording import counted
 
 logger = logging.getLogger(__name__)
 

@@ -16,8 +16,8 @@ from patternsieve.core.data.forms.text import Text
 from patternsieve.core.data.forms.values import is_missing, is_number
 from patternsieve.core.data.labels.joins import SideTable
 from patternsieve.core.data.options import ReadOptions
-from patternsieve.core.data.wording import counted
 from patternsieve.core.errors import InputError
+from patternsieve.core.wording import counted
 
 
 def label_source(labels: Any, path: Path, options: ReadOptions) -> tuple[str | None, Path | None]:

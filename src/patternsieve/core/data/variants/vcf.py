@@ -22,15 +22,17 @@ from patternsieve.core.data.variants.coding import MISSING, Variant, is_substitu
 from patternsieve.core.data.variants.htslib import htslib_checked
 from patternsieve.core.data.variants.lines import numbered_lines
 from patternsieve.core.data.variants.regions import LAST_POSITION, Cover
-from patternsieve.core.data.wording import counted
 from patternsieve.core.errors import InputError
 from patternsieve.core.progress import progress_bar
+from patternsieve.core.wording import counted
 
 logger = logging.getLogger(__name__)
 
 # The empty block that ends every whole BGZF file (SAM specification, 4.1.2).
 _BGZF_END = bytes.fromhex("1f8b08040000000000ff0600424302001b0003000000000000000000")
 _FIXED_COLUMNS = 9
+# An FT that every sample drops is given as "". Imputation servers use FILTER for a record's origin.
+_NO_FAILURES = ("pass", ".", "", "genotyped", "genotyped_only", "imputed")
 _BATCH = 16  # records decoded between two looks at htslib's messages
 
 
@@ -66,8 +68,7 @@ class VcfFile:
 
         A record that failed a filter is left out, and a call that failed one (FT) is missing.
         """
-        # An FT that every sample drops is given as "".
-        accepted = {"pass", ".", "", *re.findall(r"[^,;\s]+", " ".join(keep_filters).lower())}
+        accepted = {*_NO_FAILURES, *re.findall(r"[^,;\s]+", " ".join(keep_filters).lower())}
 
         def fails(filters: str) -> bool:
             return "all" not in accepted and not accepted.issuperset(filters.lower().split(";"))

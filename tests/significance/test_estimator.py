@@ -149,6 +149,7 @@ def test_the_gaps_of_an_implied_item_hide_nothing(max_size, order, n_further):
     ).patterns_.iloc[0]
     expected = fisher_exact(pd.crosstab(row < 100, ill))
     assert (first.support, first.odds_ratio) == (100, pytest.approx(expected.statistic))
+    assert first.improves
 
 
 def test_gaps_make_no_passenger_improve():

@@ -112,7 +112,7 @@ class WestfallYoung(Estimator):
                 listing.hurdles.append(passes_exactly)
             if problem.complete_cases:
                 listing.hurdles.append(problem.complete_cases)
-                listing.marks.append(problem.complete_cases.improves)
+                listing.mark = problem.complete_cases.improves
             n_testable, minima = None, np.zeros(0)
             if self.correction == "tarone":
                 level, n_testable = tarone(search, self.alpha)

@@ -14,6 +14,7 @@ import pandas as pd
 from patternsieve.core.data.transactions import Transactions
 from patternsieve.core.kernels.jit import lean_kernel
 from patternsieve.core.significance.itemsets.implied import NO_ITEM, strike_implied
+from patternsieve.core.significance.itemsets.rests import all_items_matter
 from patternsieve.core.significance.judge import Flags, Judge, Tabulated, matters_without
 from patternsieve.core.significance.lists import (
     Indices,
@@ -63,13 +64,13 @@ class CompleteCases:
         return verdicts
 
     def improves(self, codes: Lists, judge: Judge, check: Callable[[], None]) -> Flags:
-        """Whether each item with gaps matters among the rows that hold the rest and know it."""
-        starts, values = self._defining_items(codes)
-        verdicts = []
-        for items in np.split(values, starts[1:-1]):
+        """Whether every defining item matters, and one with gaps also where it is known."""
+        itemsets = self._defining_items(codes)
+        verdicts = all_items_matter(itemsets, self._holders, judge, check)
+        for position in np.flatnonzero(verdicts).tolist():
             check()
-            verdicts.append(self._gappy_items_matter(items, judge))
-        return np.array(verdicts, bool)
+            verdicts[position] = self._gappy_items_matter(_list(itemsets, position), judge)
+        return verdicts
 
     def _gappy_items_matter(self, items: Indices, judge: Judge) -> bool:
         holders = [_list(self._holders, item) for item in items]

@@ -23,7 +23,7 @@ _JUDGED_AT_ONCE = 4096
 
 # A further test for patterns that pass the final threshold, given the codes of their batch.
 Hurdle = Callable[[Tabulated, Lists, Judge], Flags]
-# A test that patterns must pass to be marked `improves`, given their codes and a check for Ctrl-C.
+# What decides `improves` in the space's stead, given the codes and a check for Ctrl-C.
 Mark = Callable[[Lists, Judge, Callable[[], None]], Flags]
 
 
@@ -67,7 +67,7 @@ class Listing:
     def __init__(self, search: Search, top_k: int | None, max_results: int | None) -> None:
         self._search, self._top_k = search, top_k
         self.hurdles: list[Hurdle] = []
-        self.marks: list[Mark] = [search.space.improves]
+        self.mark: Mark | None = None
         self._limit = max(_HELD_FOR_TOP_K, top_k) if top_k else max_results or math.inf
         self._lock = threading.Lock()
         self.complete = False  # whether every batch was added, and nothing let go
@@ -91,7 +91,7 @@ class Listing:
         # A parent that is one smaller is a rest, and its table is at hand.
         parents = batch.parents[picks].astype(np.int64)
         sizes = batch.sizes[picks]
-        at_hand = (parents >= 0) & (batch.sizes[parents] + 1 == sizes)
+        at_hand = (parents >= 0) & (batch.sizes[parents] + 1 == sizes) & (self.mark is None)
         improves = ~at_hand
         improves[at_hand] = judge.compare(
             Tabulated(batch.rows, tables, picks[at_hand]),
@@ -123,8 +123,7 @@ class Listing:
         self._final = True
         self._tidy(level)
         found = self._take_all()
-        for mark in self.marks:
-            self._settle_improves(found, level, mark)
+        self._settle_improves(found, level, self.mark or search.space.improves)
         if len(self._cut_identities):
             self._n_cut = len(np.setdiff1d(self._cut_identities, found.facts.identity))
         return found.pick(found.ranking()), self._n_held + self._n_cut

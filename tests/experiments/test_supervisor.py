@@ -30,8 +30,10 @@ def test_a_limit_is_recorded_and_the_next_task_runs(limits, task, status):
 
 
 def test_memory_is_limited():
-    limits = Limits(memory_mb=psutil.Process().memory_info().rss / 1e6 + 300)
-    with Supervisor(os.getpid, limits) as supervisor:
+    # A fork starts smaller than its parent, whose libraries it has not yet touched.
+    with Supervisor(os.getpid, Limits(seconds=30)) as supervisor:
+        idle_mb = psutil.Process(supervisor.run(os.getpid)).memory_info().rss / 1e6
+    with Supervisor(os.getpid, Limits(memory_mb=idle_mb + 300)) as supervisor:
         assert supervisor.run(time.sleep, 0.3) is None
         with pytest.raises(OverLimit, match="memory limit"):
             supervisor.run(exec, HOARD)

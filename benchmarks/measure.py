@@ -45,6 +45,13 @@ def time_call(call: Callable[[], Any], repeats: int = 1) -> Timing:
     return sorted(timings, key=lambda timing: timing.seconds)[repeats // 2]
 
 
+def thread_scaling(seconds_on: Callable[[int], float], rounds: int = 5) -> Row:
+    """One thread against two, in turns. The quickest of each is the least disturbed."""
+    timings = [(seconds_on(1), seconds_on(2)) for _ in range(rounds)]
+    one, two = map(min, zip(*timings, strict=True))
+    return {"one thread, s": one, "two threads, s": two, "ratio": one / two}
+
+
 def time_program(
     command: Sequence[str | Path],
     cpu_limit: float | None = None,

@@ -9,7 +9,6 @@ training: the growing network beside the paper's, and beside its own wiring with
 import json
 import logging
 import pickle
-import statistics
 import sys
 import tempfile
 from collections.abc import Callable, Iterator
@@ -19,7 +18,7 @@ from pathlib import Path
 import numpy as np
 
 from benchmarks.binaps_peer import run_peer
-from benchmarks.measure import Options, Row, Timing, run_program, time_call
+from benchmarks.measure import Options, Row, Timing, run_program, thread_scaling, time_call
 from patternsieve.core.binaps.estimator import BinaPs
 from patternsieve.core.binaps.network import fully_wired
 from patternsieve.core.binaps.plan import Plan, make_plan
@@ -125,10 +124,7 @@ def _fits(case: Planted) -> Row:
 
 
 def _scaling(case: Planted, preset: str | None) -> Row:
-    models = [BinaPs(False, preset, "cpu", n_jobs=n) for n in (1, 2)]
-    rounds = [[model.fit(case.data).network_seconds_ for model in models] for _ in range(3)]
-    one, two = map(statistics.median, zip(*rounds, strict=True))
-    return {"network, one thread: s": one, "two threads: s": two, "ratio": one / two}
+    return thread_scaling(lambda n: BinaPs(False, preset, "cpu", n).fit(case.data).network_seconds_)
 
 
 def _training(options: Options) -> Iterator[Row]:

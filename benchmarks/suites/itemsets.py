@@ -14,7 +14,15 @@ from pathlib import Path
 import numpy as np
 from sklearn.datasets import load_digits
 
-from benchmarks.measure import Options, Row, Timing, run_program, time_call, time_program
+from benchmarks.measure import (
+    Options,
+    Row,
+    Timing,
+    run_program,
+    thread_scaling,
+    time_call,
+    time_program,
+)
 from patternsieve.core.data.reader import read
 from patternsieve.core.data.transactions import Transactions
 from patternsieve.core.errors import LimitError
@@ -65,9 +73,10 @@ def _estimator(**settings: object) -> WestfallYoung:
 
 
 def _threads(name: str, data: Transactions, labels: np.ndarray) -> Row:
-    one = time_call(lambda: _estimator().fit(data, labels)).seconds
-    two = time_call(lambda: _estimator(n_jobs=2).fit(data, labels)).seconds
-    return {"data": name, "one thread, s": one, "two threads, s": two, "ratio": one / two}
+    def seconds_on(n_jobs: int) -> float:
+        return time_call(lambda: _estimator(n_jobs=n_jobs).fit(data, labels)).seconds
+
+    return {"data": name} | thread_scaling(seconds_on)
 
 
 def _dense(name: str, data: Transactions, labels: np.ndarray, max_size: int | None) -> Row:

@@ -11,7 +11,7 @@ from pathlib import Path
 
 import numpy as np
 
-from benchmarks.measure import Options, Row, time_call
+from benchmarks.measure import Options, Row, thread_scaling, time_call
 from patternsieve.core.binaps.estimator import BinaPs
 from patternsieve.core.data.genomes import read_vcf
 from patternsieve.core.data.reader import read
@@ -129,8 +129,8 @@ def widths(path: Path) -> Iterator[Row]:
 
 
 def threads(data: Transactions) -> Row:
-    one, two = (time_call(partial(Search(n_jobs=count).fit, data)).seconds for count in (1, 2))
-    return {"search on": "retail", "s, one thread": one, "s, two": two, "ratio": one / two}
+    scaling = thread_scaling(lambda n: time_call(partial(Search(n_jobs=n).fit, data)).seconds)
+    return {"search on": "retail"} | scaling
 
 
 def scaling(row_counts: list[int]) -> Iterator[Row]:

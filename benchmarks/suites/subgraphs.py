@@ -13,7 +13,7 @@ from pathlib import Path
 
 import numpy as np
 
-from benchmarks.measure import Options, Row, Timing, time_call, time_program
+from benchmarks.measure import Options, Row, Timing, thread_scaling, time_call, time_program
 from benchmarks.suites.itemsets import time_fit
 from patternsieve.core.data.graph_reader import read_graphs
 from patternsieve.core.data.graphs import Graphs
@@ -41,8 +41,8 @@ def run(options: Options) -> Iterator[Row]:
             yield _row(name, graphs.with_labels(is_upper.astype(int)), max_size, options)
     if options.data and options.full and options.wants("threads"):
         graphs = read_graphs(options.data / "graphs/NCI1.zip")
-        one, two = (time_call(partial(_fit, graphs, 11, n_jobs)).seconds for n_jobs in (1, 2))
-        yield {"data": "NCI1, 11 edges", "one thread, s": one, "two, s": two, "ratio": one / two}
+        scaling = thread_scaling(lambda n: time_call(partial(_fit, graphs, 11, n)).seconds)
+        yield {"data": "NCI1, 11 edges"} | scaling
 
 
 def _fit(graphs: Graphs, max_size: int | None, n_jobs: int = 1) -> WestfallYoung:

@@ -42,10 +42,12 @@ C2,A1,damaged,-2,2011-01-05,17
 reusing_files = settings(suppress_health_check=[HealthCheck.function_scoped_fixture])
 
 
-def test_fimi_ids_may_have_gaps_and_repeat_and_a_blank_line_is_a_row(write):
+def test_fimi_ids_may_have_gaps_and_repeat_and_a_blank_line_is_a_row(write, caplog):
+    caplog.set_level(logging.INFO)
     data = read(write("10 0 2 2 \r\n\r\n 2\t10\r\n\r\n"))
     assert data.items == ["0", "2", "10"]
     assert data.matrix.toarray().tolist() == [[1, 1, 1], [0, 0, 0], [0, 1, 1], [0, 0, 0]]
+    assert "Kept 2 blank lines" in caplog.text
 
 
 @reusing_files

@@ -114,6 +114,8 @@ def _without_blank_rows(reading: Reading, labels: pd.Series | SideTable | None) 
     )
     count = n_written(labels) if isinstance(labels, pd.Series) else labels and len(labels)
     kept = next((choice for choice in choices if choice.sum() == count), choices[0])
+    if n_empty := (kept & blank).sum():
+        logger.info("Kept %s, each as an empty row.", counted(n_empty, "blank line"))
     if kept.all():
         return reading
     logger.info("Skipped %s.", counted((~kept).sum(), "blank line"))

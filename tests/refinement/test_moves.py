@@ -4,6 +4,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from patternsieve.core.data.transactions import Transactions
+from patternsieve.core.kernels.crew import Crew
 from patternsieve.core.refinement.assignment import assign
 from patternsieve.core.refinement.columns import columns_of
 from patternsieve.core.refinement.moves import MOVE, Plan, try_moves
@@ -17,7 +18,7 @@ def make_random_moves(data, itemsets, rng):
     """Whatever they gain, and checked against the model's dense form. Return the model."""
     columns, n_items = columns_of(Transactions(data)), data.shape[1]
     model, window = assign(columns, itemsets).model, new_window(columns, 64)
-    length, by_row = model.length(), two_way(part_rows(model)).rows
+    length, by_row = model.length(), two_way(part_rows(model, Crew(1)), len(data), Crew(1)).rows
     for plan in rng.permutation(list(Plan)):
         patterns = n_items + np.flatnonzero(model.patterns["size"])
         if len(patterns) < 3:
@@ -29,7 +30,8 @@ def make_random_moves(data, itemsets, rng):
         try_moves(columns, model.cover, window, by_row, move, True)
         length -= np.nan_to_num(move["gain"][0], neginf=0)
 
-        parts = part_rows(model).toarray().T
+        starts, rows = part_rows(model, Crew(1))
+        parts = np.array([np.isin(range(len(data)), own) for own in np.split(rows, starts[1:-1])])
         blocks = list(
             zip(parts[n_items:][model.patterns["size"] > 0], model.itemsets(), strict=True)
         )

@@ -6,15 +6,17 @@ from scipy.stats import entropy
 from patternsieve.core.kernels.crew import Crew
 from patternsieve.core.refinement import partners
 from patternsieve.core.refinement.partners import Terms, best_pairs
-from patternsieve.core.refinement.parts import two_way
+from patternsieve.core.refinement.parts import Lists, two_way
 from tests.refinement.naive import bits
 
 
 def pairs_of(data, evidence, threads=1):
     n_rows, n_columns = data.shape
     terms = Terms(2, evidence, 0.0, np.full(n_columns, n_rows), np.zeros(n_columns))
+    matrix = sparse.csc_array(data)
     with Crew(threads) as crew:
-        found = best_pairs(two_way(sparse.csc_array(data)), np.arange(n_columns), terms, crew)
+        both_ways = two_way(Lists(matrix.indptr, matrix.indices), n_rows, crew)
+        found = best_pairs(both_ways, np.arange(n_columns), terms, crew)
     return {(a, b): (shared, gain) for a, b, shared, gain in found.tolist()}
 
 

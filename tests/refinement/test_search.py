@@ -28,7 +28,7 @@ def test_refinement_alone_repairs_fragments_unions_and_noise(monkeypatch):
     start = [part for items in truth[:10] for part in (items[:3], items[2:])]
     start += [a + b for a, b in pairwise(truth[10:21])] + truth[10:20]
     start += [rng.choice(data.shape[1], 3) for _ in range(20)]
-    assert exact_f1(refine(data, [np.array(items) for items in start], 1), truth) == 1
+    assert exact_f1(refine(data, [np.array(items) for items in start], 1).itemsets, truth) == 1
 
 
 @pytest.mark.parametrize("seed", range(8))
@@ -37,7 +37,7 @@ def test_refinement_loses_neither_to_its_start_nor_to_the_search_alone(seed):
     alone = Search(n_jobs=1).fit(data)
     refined = refine(Transactions(data), list(map(np.array, start)), 1)
     bound = min(description_length(data, start), alone.description_length_, alone.empty_length_)
-    assert description_length(data, refined) <= bound
+    assert refined.length() == description_length(data, refined.itemsets) <= bound
     assert (alone.patterns_["bits_saved"] > 0).all()
 
 

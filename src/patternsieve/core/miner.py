@@ -11,6 +11,7 @@ from scipy import sparse
 from patternsieve.core.data.transactions import Transactions, as_transactions, is_nested_matrix
 from patternsieve.core.errors import InputError
 from patternsieve.core.estimator import Estimator
+from patternsieve.core.kernels.crew import Crew
 from patternsieve.core.refinement.assignment import Assignment, assign, replay
 from patternsieve.core.refinement.columns import columns_of
 from patternsieve.core.refinement.model import Model
@@ -40,6 +41,11 @@ class PatternMiner(Estimator):
         """The patterns, as column positions."""
         raise NotImplementedError
 
+    def _mine(self, data: Transactions) -> Assignment:
+        """A miner that has applied the rule already overrides this instead."""
+        itemsets = self._find_itemsets(data)
+        return assign(columns_of(data), itemsets)
+
     def _why_empty(self, data: Transactions) -> str:
         if np.diff(data.matrix.indptr).max() < 2:
             return "No pattern was found: no row holds two items."
@@ -53,9 +59,7 @@ class PatternMiner(Estimator):
         data = as_transactions(data)
         if 0 in data.shape:
             raise InputError(f"the data has no {'items' if len(data) else 'rows'}")
-        itemsets = self._find_itemsets(data)
-        columns = columns_of(data)
-        assignment = assign(columns, itemsets)
+        assignment = self._mine(data)
         table = _describe(assignment, data).sort_values(
             "bits_saved", ascending=False, kind="stable"
         )
@@ -63,7 +67,7 @@ class PatternMiner(Estimator):
         self._ranking = table.index.tolist()
         self.patterns_ = table.reset_index(drop=True)
         self.description_length_ = assignment.length()
-        self.empty_length_ = Model(columns).length()
+        self.empty_length_ = Model(assignment.model.columns).length()
         self.note_ = "" if len(table) else self._why_empty(data)
         self.items_, self.n_features_in_ = data.items, len(data.items)
         return self
@@ -75,7 +79,10 @@ class PatternMiner(Estimator):
         array, which have no names, are matched by position.
         """
         model = self._assign(self.align(data)).model
-        return part_rows(model, first=self.n_features_in_)[:, self._ranking].tocsr()
+        starts, rows = part_rows(model, Crew(1), first=self.n_features_in_)
+        shape = model.columns.n_rows, len(self._ranking)
+        uses = sparse.csc_array((np.ones(len(rows), bool), rows, starts), shape)
+        return uses[:, self._ranking].tocsr()
 
     def fit_transform(self, data: Any, y: Any = None) -> sparse.csr_array:
         return self.fit(data).transform(data)

@@ -16,6 +16,8 @@ from patternsieve.core.binaps.training import train
 from patternsieve.core.data.transactions import Transactions
 from patternsieve.core.kernels.crew import Crew
 from patternsieve.core.miner import PatternMiner
+from patternsieve.core.refinement.assignment import Assignment, assign
+from patternsieve.core.refinement.columns import columns_of
 from patternsieve.core.settings import (
     check_between,
     check_choice,
@@ -80,7 +82,7 @@ class BinaPs(PatternMiner):
         self.epochs = epochs
         self.backend = backend
 
-    def _find_itemsets(self, data: Transactions) -> list[np.ndarray]:
+    def _mine(self, data: Transactions) -> Assignment:
         self._check_settings()
         start = time.perf_counter()
         seed, n_threads = seed_from(self.random_state), thread_count(self.n_jobs)
@@ -114,10 +116,12 @@ class BinaPs(PatternMiner):
         if self.refine and self.preset is None:
             from patternsieve.core.refinement.search import refine
 
-            itemsets = refine(data, itemsets, n_threads)
+            assignment = refine(data, itemsets, n_threads)
+        else:
+            assignment = assign(columns_of(data), itemsets)
         if checkpoint:
             checkpoint.remove()
-        return itemsets
+        return assignment
 
     def _check_settings(self) -> None:
         check_choice("refine", self.refine, (True, False))

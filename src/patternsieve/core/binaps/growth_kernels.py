@@ -6,8 +6,9 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from patternsieve.core.binaps.sample import Indices, Sample, items_of, rank, rows_of
+from patternsieve.core.binaps.sample import Indices, Sample, items_of, rows_of
 from patternsieve.core.kernels.jit import lean_kernel, lean_subroutine, subroutine
+from patternsieve.core.kernels.transpose import rank
 
 MIN_ROWS = 4  # fewer rows make no pattern
 # Shares of a probe's rows, in excess of chance, that hold another item:

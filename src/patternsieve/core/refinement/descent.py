@@ -31,15 +31,19 @@ class Descent:
         self._windows: list[Window] = []
         self._room = 0
 
-    def improve(self, model: Model, proposer: Proposer, bonus: float) -> None:
-        """Make a round of moves. A join may lose up to `bonus` bits for each of its rows."""
-        self._model, self._parts = model, two_way(part_rows(model))
+    def improve(self, model: Model, proposer: Proposer, bonus: float) -> int:
+        """Make a round of moves, and return their number.
+
+        A join may lose up to `bonus` bits for each of its rows.
+        """
+        self._model, self._n_made = model, 0
+        self._list_parts()
         self.bar.set_postfix_str(f"{len(model.patterns):,} patterns", refresh=False)
         made = self._make(proposer.on_each_pattern(model, Plan.REFIT))
         made += self._make(proposer.on_each_pattern(model, Plan.SPLIT))
         for _ in range(JOIN_PASSES):
             if made:
-                self._parts = two_way(part_rows(model))
+                self._list_parts()
             made = self._make(proposer.on_shared_rows(model, self._parts, bonus))
             if made <= BUSY_SHARE * len(model.patterns):
                 break
@@ -47,11 +51,18 @@ class Descent:
             if self._make(proposer.on_a_rare_item(model)) <= BUSY_SHARE * len(model.patterns):
                 break
         self._make(proposer.on_shared_items(model))
+        del self._model, self._parts
+        return self._n_made
+
+    def _list_parts(self) -> None:
+        self._parts = two_way(part_rows(self._model, self.crew), self.columns.n_rows, self.crew)
 
     def _make(self, moves: Records) -> int:
         """Make the moves that gain, and return their number."""
         band, batches = self._band(len(moves)), range(0, len(moves), BATCH)
-        return sum(self._make_batch(moves[at : at + BATCH], band) for at in batches)
+        made = sum(self._make_batch(moves[at : at + BATCH], band) for at in batches)
+        self._n_made += made
+        return made
 
     def _band(self, n_moves: int) -> int:
         """How many columns near its own a move may recruit from.

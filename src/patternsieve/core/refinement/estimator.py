@@ -1,10 +1,8 @@
 """The local search as a method of its own."""
 
-import numpy as np
-from numpy.typing import NDArray
-
 from patternsieve.core.data.transactions import Transactions
 from patternsieve.core.miner import PatternMiner
+from patternsieve.core.refinement.assignment import Assignment
 from patternsieve.core.refinement.search import refine
 from patternsieve.core.settings import thread_count
 
@@ -21,5 +19,5 @@ class Search(PatternMiner):
         self.n_jobs = n_jobs
         self.random_state = random_state
 
-    def _find_itemsets(self, data: Transactions) -> list[NDArray[np.integer]]:
-        return [*refine(data, [], thread_count(self.n_jobs))]
+    def _mine(self, data: Transactions) -> Assignment:
+        return refine(data, [], thread_count(self.n_jobs))

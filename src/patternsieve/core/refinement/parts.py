@@ -6,14 +6,15 @@ A part's number is its column: the item's position, or the number of items plus 
 from typing import NamedTuple
 
 import numpy as np
-from scipy import sparse
 
 from patternsieve.core.kernels.bits import ONE, Words, lowest_bit
+from patternsieve.core.kernels.crew import Crew
 from patternsieve.core.kernels.jit import lean_kernel
+from patternsieve.core.kernels.transpose import transpose
 from patternsieve.core.refinement.columns import Columns, Counts, Positions
 from patternsieve.core.refinement.model import Cover, Model
 
-_WORDS_PER_CALL = 20_000_000
+_WORDS_PER_CALL = 1_000_000
 
 
 class Lists(NamedTuple):
@@ -30,9 +31,10 @@ class TwoWay(NamedTuple):
     rows: Lists
 
 
-def two_way(matrix: sparse.csc_array) -> TwoWay:
-    by_row = matrix.tocsr()
-    return TwoWay(Lists(matrix.indptr, matrix.indices), Lists(by_row.indptr, by_row.indices))
+def two_way(columns: Lists, n_rows: int, crew: Crew) -> TwoWay:
+    bounds = np.column_stack([columns.starts[:-1], columns.starts[1:]])
+    starts, values = transpose(bounds, columns.values.view(np.uint32), n_rows, crew)
+    return TwoWay(columns, Lists(starts, values.view(np.int32)))
 
 
 def part_sizes(model: Model) -> Counts:
@@ -40,16 +42,22 @@ def part_sizes(model: Model) -> Counts:
     return np.concatenate([model.ones_left(), model.patterns["usage"]])
 
 
-def part_rows(model: Model, first: int = 0) -> sparse.csc_array:
-    """Rows × parts, from this part on."""
+def part_rows(model: Model, crew: Crew, first: int = 0) -> Lists:
+    """Each part's rows, from this part on."""
     columns = model.columns
     starts = np.cumsum(np.append(0, part_sizes(model)[first:]), dtype=np.int32)
-    rows, scratch = np.empty(starts[-1], np.int32), np.zeros(columns.n_words, np.uint64)
+    rows, scratch = (
+        np.empty(starts[-1], np.int32),
+        np.zeros((crew.size, columns.n_words), np.uint64),
+    )
     count, step = len(starts) - 1, _WORDS_PER_CALL // columns.n_words + 1
-    for start in range(0, count, step):
+
+    def list_some(start: int, thread: int) -> None:
         span = first + start, first + min(start + step, count)
-        _list_rows(columns, model.cover, *span, scratch, rows[starts[start] :])
-    return sparse.csc_array((np.ones(len(rows), bool), rows, starts), (columns.n_rows, count))
+        _list_rows(columns, model.cover, *span, scratch[thread], rows[starts[start] :])
+
+    crew.map(list_some, range(0, count, step))
+    return Lists(starts, rows)
 
 
 @lean_kernel

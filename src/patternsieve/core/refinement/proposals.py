@@ -2,14 +2,13 @@
 
 import numpy as np
 from numpy.typing import NDArray
-from scipy import sparse
 
 from patternsieve.core.kernels.crew import Crew
 from patternsieve.core.refinement.columns import Counts
 from patternsieve.core.refinement.model import Model, Records
 from patternsieve.core.refinement.moves import MOVE, Plan
 from patternsieve.core.refinement.partners import Terms, best_pairs
-from patternsieve.core.refinement.parts import TwoWay, part_sizes, two_way
+from patternsieve.core.refinement.parts import Lists, TwoWay, part_sizes, two_way
 
 # Chance gives about m² / 2**evidence pairs, so log₂ m + 6 bits leave a small share of m.
 EVIDENCE = 6
@@ -82,10 +81,11 @@ class Proposer:
         self, model: Model, owners: Counts, items: Counts, least_shared: int
     ) -> tuple[Counts, Counts, Counts]:
         """Pairs of patterns, as parts, and how many of these members' items they share."""
-        count, cells = len(model.patterns), (items.astype(np.int32), owners.astype(np.int32))
-        membership = sparse.csc_array((np.ones(len(items), bool), cells), (self._n_items, count))
+        count = len(model.patterns)
+        starts = owners.searchsorted(np.arange(count + 1)).astype(np.int32)
+        membership = two_way(Lists(starts, items.astype(np.int32)), self._n_items, self._crew)
         terms = Terms(least_shared, 0.0, 0.0, np.zeros(0, np.int64), np.zeros(count))
-        pairs = best_pairs(two_way(membership), np.arange(count), terms, self._crew)
+        pairs = best_pairs(membership, np.arange(count), terms, self._crew)
         return self._n_items + pairs["a"], self._n_items + pairs["b"], pairs["shared"]
 
     def _part_keys(self, model: Model) -> Counts:

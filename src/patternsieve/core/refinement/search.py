@@ -1,7 +1,7 @@
 """Refine itemsets by local search on description length."""
 
 import math
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from functools import partial
 from itertools import count
 from typing import NamedTuple
@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 from patternsieve.core.data.transactions import Transactions
 from patternsieve.core.kernels.crew import Crew
 from patternsieve.core.progress import progress_bar
-from patternsieve.core.refinement.assignment import assign
+from patternsieve.core.refinement.assignment import Assignment, assign
 from patternsieve.core.refinement.columns import Columns, Positions, columns_of
 from patternsieve.core.refinement.descent import Descent
 from patternsieve.core.refinement.model import Model
@@ -32,26 +32,28 @@ PATIENCE, TOLERANCE = 2, 5e-3
 class Outcome(NamedTuple):
     length: float
     itemsets: list[Positions]
+    assignment: Assignment | None = None  # if one is at hand whose model no move has touched
 
 
 def refine(
     data: Transactions, itemsets: Sequence[NDArray[np.integer]], n_threads: int
-) -> list[Positions]:
-    """Itemsets, as column positions, whose description is no longer than that of the given ones.
-
-    On small data they get only a few rounds, and are then pooled with what the search finds from
-    an empty start. The shortest description wins.
-    """
+) -> Assignment:
+    """Itemsets, with their rows, whose description is no longer than that of the given ones."""
     columns, is_small = columns_of(data), math.prod(data.shape) <= SMALL_DATA
     with Crew(n_threads) as crew, progress_bar("Refining", unit=" moves") as bar:
         search = partial(_search, Descent(columns, crew, bar), SMALL_BONUS if is_small else BONUS)
-        if not (is_small and len(itemsets)):
-            return search(itemsets, count()).itemsets
-        given, fresh = search(itemsets, range(FIRST_ROUNDS)), search([], count())
-        if _are_same(given.itemsets, fresh.itemsets):
-            return given.itemsets
-        pooled = search(given.itemsets + fresh.itemsets, count())
-    return _shortest(given, fresh, pooled).itemsets
+        best = (
+            _pooled(search, itemsets) if is_small and len(itemsets) else search(itemsets, count())
+        )
+    return best.assignment or assign(columns, best.itemsets)
+
+
+def _pooled(search: Callable[..., Outcome], itemsets: Sequence[NDArray[np.integer]]) -> Outcome:
+    """Give the itemsets a few rounds, and go on together with what an empty start finds."""
+    given, fresh = search(itemsets, range(FIRST_ROUNDS)), search([], count())
+    if _are_same(given.itemsets, fresh.itemsets):
+        return given
+    return _shortest(given, fresh, search(given.itemsets + fresh.itemsets, count()))
 
 
 def _are_same(some: list[Positions], others: list[Positions]) -> bool:
@@ -77,11 +79,11 @@ def _search(
     for number in rounds:
         if number % MEMORY == 0:
             proposer = Proposer(len(columns.frequency), descent.crew)
-        descent.improve(assignment.model, proposer, 0.0 if number % 2 else bonus)
+        n_made = descent.improve(assignment.model, proposer, 0.0 if number % 2 else bonus)
         found = assignment.model.itemsets()
         if _are_same(found, assignment.itemsets):
             if best.itemsets is assignment.itemsets:
-                return _shortest(empty, best)
+                return _shortest(empty, best._replace(assignment=None if n_made else assignment))
             break
         assignment = assign(columns, found)
         best = _shortest(best, Outcome(assignment.length(), assignment.itemsets))
@@ -98,5 +100,5 @@ def _prune(columns: Columns, itemsets: list[Positions]) -> Outcome:
         assignment = assign(columns, itemsets)
         pays = assignment.measure().bits_saved > 0
         if pays.all():
-            return Outcome(assignment.length(), assignment.itemsets)
+            return Outcome(assignment.length(), assignment.itemsets, assignment)
         itemsets = [assignment.itemsets[index] for index in np.flatnonzero(pays)]

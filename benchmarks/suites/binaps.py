@@ -2,7 +2,7 @@
 
 peer: on one core, beside the plain torch step and `--peer binaps=FOLDER` (it holds network.py).
 scale: default fits of the paper's sizes, each in a process of its own, for its peak memory.
-threads: the network on one thread and on two. It needs `--full`.
+threads: the network and the whole fit on one thread and on two. It needs `--full`.
 training: the growing network beside the paper's, and beside its own wiring without training.
 """
 
@@ -69,7 +69,7 @@ def run(options: Options) -> Iterator[Row]:
     threaded["paper preset, 10,000 × 300"] = partial(planted, 10_000, 300, seed=1), "paper"
     for case, (make, preset) in threaded.items():
         if options.full and options.wants(f"threads {case}"):
-            yield {"simulated": case} | _scaling(make(), preset)
+            yield from ({"simulated": case} | row for row in _scaling(make(), preset))
     yield from _training(options)
 
 
@@ -123,8 +123,16 @@ def _fits(case: Planted) -> Row:
     return row | {"recovered": share_recovered(found, case.patterns)}
 
 
-def _scaling(case: Planted, preset: str | None) -> Row:
-    return thread_scaling(lambda n: BinaPs(False, preset, "cpu", n).fit(case.data).network_seconds_)
+def _scaling(case: Planted, preset: str | None) -> Iterator[Row]:
+    def network(n_jobs: int) -> float:
+        return BinaPs(False, preset, "cpu", n_jobs).fit(case.data).network_seconds_
+
+    def whole(n_jobs: int) -> float:
+        return time_call(partial(BinaPs(device="cpu", n_jobs=n_jobs).fit, case.data)).seconds
+
+    yield {"timed": "network"} | thread_scaling(network)
+    if not preset:
+        yield {"timed": "whole fit"} | thread_scaling(whole)
 
 
 def _training(options: Options) -> Iterator[Row]:

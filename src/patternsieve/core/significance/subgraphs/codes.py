@@ -113,7 +113,8 @@ def search_codes(shape: Shape, n_nodes: int, kind_bits: int, least: Indices, che
                 shape.number_of[shape.node_at[number]] = -1
                 continue
             shape.tried[number] += 1
-            head, at = shape.heads[tail, neighbour], shape.edges_before[number]
+            # Signed, since numba unifies an unsigned and a signed difference as a float.
+            head, at = shape.heads[tail, neighbour], np.int64(shape.edges_before[number])
             key = forward_key(shape.source[number], shape.kinds[tail, neighbour], kind_bits)
             if shape.number_of[head] >= 0 or (at < n_known and key > least[at]):
                 continue

@@ -1,5 +1,7 @@
 """What a dataset's name stands for: the user's file, a public set, or a generated one."""
 
+import glob
+import os
 import re
 from pathlib import Path
 from typing import Any
@@ -11,6 +13,7 @@ from patternsieve.core.experiments.config import Config
 Spec = dict[str, Any]
 
 _RATIO = re.compile(r"(.+)\.ratio(\d+)")
+_PLINK_SUFFIXES = (".bed", ".bim", ".fam")
 _SIMULATED = {"origin": "simulated", "kind": "transactions"}
 _STAND_INS = {
     "dna": "DNA",
@@ -67,13 +70,25 @@ def download_path(key: str, config: Config) -> str:
 
 def local_files(spec: Spec) -> list[str]:
     """The user's files that the dataset is read from, so that an edit to one reruns its jobs."""
-    if spec["downloads"]:
-        return list(as_names(spec.get("mapping")))
-    named = [*spec["files"], spec.get("labels"), spec.get("mapping")]
-    named += [spec["options"].get(key) for key in ("categories", "covariate_table", "genes")]
-    beds = [Path(file) for file in spec["files"] if file.endswith(".bed")]
-    named += [str(bed.with_suffix(suffix)) for bed in beds for suffix in (".bim", ".fam")]
-    return [str(path) for path in named if path and Path(str(path)).exists()]
+    named = [spec.get("mapping")]
+    if not spec["downloads"]:
+        named += [part for file in spec["files"] for part in _parts_of(Path(file))]
+        named += [spec["options"].get(key) for key in ("categories", "covariate_table", "genes")]
+        named += [spec.get("labels")]
+    # Labels may be a column's name, on which Path's methods could raise.
+    paths = (os.path.expanduser(str(name)) for name in named if name)  # noqa: PTH111
+    return list(filter(os.path.isfile, paths))
+
+
+def _parts_of(path: Path) -> list[Path]:
+    """The files behind one name. A folder's own time does not change with an edit inside it."""
+    if path.is_dir():  # a TU dataset, perhaps a level down, or Instacart's tables
+        return sorted(file for form in ("*.txt", "*/*.txt", "*.csv*") for file in path.glob(form))
+    if path.name.endswith("_A.txt"):
+        return sorted(path.parent.glob(f"{glob.escape(path.name.removesuffix('A.txt'))}*.txt"))
+    if path.suffix in _PLINK_SUFFIXES:
+        return [path.with_suffix(suffix) for suffix in _PLINK_SUFFIXES]
+    return [path]
 
 
 def _own(name: str, config: Config) -> Spec:
@@ -87,7 +102,9 @@ def _own(name: str, config: Config) -> Spec:
         if not Path(file).exists():
             raise InputError(f"config key datasets.{name}.file: {file} does not exist")
     options = ReadOptions.from_keywords(entry.get("options", {}))
-    is_graphs = options.form == "graphs" or (options.form is None and is_graph_file(files[0]))
+    is_graphs = options.form == "graphs" or (
+        options.form is None and is_graph_file(files[0], options.encoding)
+    )
     spec = {
         key: value for key, value in entry.items() if key not in ("file", "mine", "significant")
     }

@@ -142,6 +142,15 @@ def test_labels_given_as_values(write):
     assert codes(read_study(write(NAMED), by_name)) == [0, 0, 1, 1]
 
 
+def test_a_series_with_names_never_falls_back_to_position(write):
+    misspelt = pd.Series([1, 1, 0, 0], ["s4", "s3", "S2", "s1"])
+    assert codes(read_study(write(NAMED), misspelt)) == [0, -1, 1, 1]
+    numbered = pd.Series([1, 1, 0, 0, 1], [14, 13, 12, 11, 10])
+    assert codes(read_study(write(NAMED.replace("\ns", "\n1")), numbered)) == [0, 0, 1, 1]
+    with pytest.raises(InputError, match="none of the data's rows"):
+        read_study(write(NAMED), misspelt.rename("x{}".format))
+
+
 @pytest.mark.parametrize(
     ("content", "labels", "rows"),
     [

@@ -15,7 +15,7 @@ from patternsieve.core.data.files import rereadable
 from patternsieve.core.data.labels.classes import two_classes
 from patternsieve.core.data.labels.covariates import find_covariates
 from patternsieve.core.data.labels.joins import SideTable
-from patternsieve.core.data.labels.sources import by_position, label_source, n_written, open_labels
+from patternsieve.core.data.labels.sources import for_rows, label_source, n_written, open_labels
 from patternsieve.core.data.opening import open_data
 from patternsieve.core.data.options import ReadOptions, as_names, spelled, suggestion
 from patternsieve.core.data.transactions import Transactions
@@ -77,7 +77,7 @@ def assemble_study(
     elif isinstance(outside, SideTable):
         values = outside.labels(options.label_column, data.rows, covariates)
     elif outside is not None:
-        values = by_position(outside, data.rows, file or "the list of labels")
+        values = for_rows(outside, data.rows, file or "the list of labels")
     if values is None and positive is not None:
         raise InputError(f"{spelled('positive')} is set, but {spelled('labels')} is not")
     classes = None if values is None else two_classes(values.set_axis(data.rows), positive)

@@ -10,6 +10,7 @@ import pandas as pd
 from scipy import sparse
 
 from patternsieve.core.data.graphs import Graphs
+from patternsieve.core.data.labels.by_name import joined_by_name
 from patternsieve.core.data.transactions import as_transactions
 from patternsieve.core.errors import InputError
 from patternsieve.core.significance.covariates import stratify
@@ -103,7 +104,7 @@ def _by_row(values: Any, name: str, rows: pd.Index, indexed: bool) -> pd.DataFra
     table, positions = pd.DataFrame(values), pd.RangeIndex(len(rows))
     if indexed and isinstance(values, pd.Series | pd.DataFrame) and not table.index.equals(rows):
         if not rows.equals(positions) and not table.index.equals(pd.RangeIndex(len(table))):
-            return _joined(table, name, rows)
+            return joined_by_name(table, name, rows)
         if len(table) == len(rows) and set(table.index) == set(rows):
             raise InputError(
                 f"the {name} and the data number their rows in different orders; "
@@ -112,19 +113,6 @@ def _by_row(values: Any, name: str, rows: pd.Index, indexed: bool) -> pd.DataFra
     if len(table) != len(rows):
         raise InputError(f"the {name} have {len(table):,} rows, but the data has {len(rows):,}")
     return table
-
-
-def _joined(table: pd.DataFrame, name: str, rows: pd.Index) -> pd.DataFrame:
-    # Names read from a file are text, where a user's table may hold the same as numbers.
-    table, rows = table.set_axis(table.index.map(str)), rows.map(str)
-    if table.index.has_duplicates:
-        raise InputError(f"the {name} name row {table.index[table.index.duplicated()][0]!r} twice")
-    if not rows.isin(table.index).any():
-        raise InputError(
-            f"the {name} name none of the data's rows, such as {rows[0]!r}; index them by row name"
-        )
-    # Nullable types, so that an absent row does not turn the labels 0 and 1 into 0.0 and 1.0.
-    return table.convert_dtypes().reindex(rows)
 
 
 def _two_classes(labels: pd.Series) -> tuple[tuple[Hashable, Hashable], Flags]:

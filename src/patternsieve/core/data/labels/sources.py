@@ -14,6 +14,7 @@ from patternsieve.core.data.forms.detect import container_of, open_text
 from patternsieve.core.data.forms.limits import check_limit
 from patternsieve.core.data.forms.text import Text
 from patternsieve.core.data.forms.values import is_missing, is_number
+from patternsieve.core.data.labels.by_name import joined_by_name
 from patternsieve.core.data.labels.joins import SideTable
 from patternsieve.core.data.options import ReadOptions
 from patternsieve.core.errors import InputError
@@ -50,7 +51,10 @@ def n_written(labels: pd.Series) -> int:
     return int(np.flatnonzero((labels != "").to_numpy(bool, na_value=True)).max(initial=-1)) + 1
 
 
-def by_position(labels: pd.Series, rows: pd.Index, source: object) -> pd.Series:
+def for_rows(labels: pd.Series, rows: pd.Index, source: object) -> pd.Series:
+    """By name where both sides have names, and otherwise by position."""
+    if not isinstance(rows, pd.RangeIndex) and not labels.index.equals(pd.RangeIndex(len(labels))):
+        return joined_by_name(labels, "labels", rows)
     if not n_written(labels) <= len(rows) <= len(labels):
         raise InputError(
             f"{source} has {counted(n_written(labels), 'label')}, "

@@ -207,6 +207,8 @@ def test_a_cell_may_list_the_items(write, spell):
 def test_names_that_differ_by_a_slip_are_pointed_out(write, caplog):
     assert read(write("tea,jam\nTea.\ntea\n")).items == ["Tea.", "jam", "tea"]
     assert "'Tea.', 'tea' are separate items" in caplog.text
+    read(write("site,age\nNorth,1\nnorth,2\nsouth,2\n"), form="table")
+    assert "'site=North', 'site=north' are separate items" in caplog.text
 
 
 def test_categories(write):

@@ -135,7 +135,7 @@ def _with_chosen_items(reading: Reading, options: ReadOptions, path: Path) -> An
     data = chosen_items(data, options)
     if not all(data.shape):
         raise InputError(f"{path} leaves no {'items' if len(data) else 'rows'} to mine")
-    if reading.form in ("baskets", "long"):
+    if reading.form in ("baskets", "long", "table", "wide"):
         warn_of_lookalikes(data)
     n_rows, n_items = map(counted, data.shape, ("row", "item"))
     logger.info("Read %s (%s form): %s, %s.", path.name, reading.form, n_rows, n_items)

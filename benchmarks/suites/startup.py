@@ -37,6 +37,8 @@ def run(options: Options) -> Iterator[Row]:
                     yield _cold_and_warm(f"{name}, in Python", program, folder)
                     yield _cold_and_warm(f"{name}, as a workflow", feature.workflow(folder), folder)
     if options.wants("Ctrl-C"):
+        # A background job ignores the signal, and its children would inherit that.
+        signal.signal(signal.SIGINT, signal.default_int_handler)
         yield from map(_interrupted, _ENDLESS)
 
 

@@ -1,4 +1,5 @@
 from itertools import pairwise
+from types import SimpleNamespace
 
 import networkx as nx
 import numpy as np
@@ -11,9 +12,11 @@ from patternsieve.core.data.graphs import Graphs
 from patternsieve.core.data.simulated_graphs import simulated_graphs
 from patternsieve.core.errors import LimitError
 from patternsieve.core.significance.bound import support_bound
-from patternsieve.core.significance.lists import Lists
+from patternsieve.core.significance.lists import Lists, take
+from patternsieve.core.significance.sample import new_sample
 from patternsieve.core.significance.subgraphs import walker
 from patternsieve.core.significance.subgraphs.space import SubgraphSpace
+from patternsieve.core.significance.tables import new_calculator
 from tests.subgraphs import naive
 
 
@@ -123,18 +126,22 @@ def test_threads_and_growing_arrays_change_nothing(monkeypatch):
 
 
 @pytest.mark.parametrize("seed", range(4))
-def test_a_pattern_improves_if_it_passes_against_every_rest(seed):
+def test_a_pattern_improves_if_it_passes_against_every_rest(seed, monkeypatch):
+    monkeypatch.setattr("patternsieve.core.significance.subgraphs.space._LOOKED_UP_AT_ONCE", 50)
     graphs = naive.random_graphs(np.random.default_rng(seed), 25, edge_labels="-")
     space = SubgraphSpace(Graphs.from_lists(graphs))
-    codes = list(walk(space))[seed::2]
+    codes = list(walk(space, n_threads=1 + seed))[seed::2]
     rows_of = naive.occurrences(graphs)
 
     def passes(own, rest):
         return (sum(rest) - sum(own)) % 5 > 0
 
-    def judge(own, rest):
-        return np.array(list(map(passes, split(own), split(rest))))
+    def compare(own, rests):
+        rows = (split(take(side.rows, side.picks)) for side in (own, rests))
+        return np.array(list(map(passes, *rows)), bool)
 
+    calculator = new_calculator(new_sample(np.arange(len(graphs)) < 9))
+    judge = SimpleNamespace(calculator=calculator, compare=compare)
     expected = [
         all(passes(rows_of[form], rows_of[rest]) for rest in naive.rests(form))
         for form in forms(space, codes)

@@ -19,7 +19,6 @@ from patternsieve.core.significance.tables import Tables, tabulate
 # It would take some 10¹³ patterns to bring a threshold this low.
 _CERTAIN = math.log(1e-15)
 _HELD_FOR_TOP_K = 1_000_000
-_JUDGED_AT_ONCE = 4096
 
 # A further test for patterns that pass the final threshold, given the codes of their batch.
 Hurdle = Callable[[Tabulated, Lists, Judge], Flags]
@@ -179,6 +178,5 @@ class Listing:
             judge = new_judge(search.sample, level)
             improves[picks] = mark(take(found.codes, picks), judge, search.check)
 
-        open_cases = np.flatnonzero(improves)
-        firsts = range(0, len(open_cases), _JUDGED_AT_ONCE)
-        search.map(settle, [open_cases[first : first + _JUDGED_AT_ONCE] for first in firsts])
+        open_cases, step = np.flatnonzero(improves), search.space.judged_at_once
+        search.map(settle, [open_cases[at : at + step] for at in range(0, len(open_cases), step)])

@@ -33,6 +33,7 @@ class PatternSpace(Protocol):
     """All the patterns of one kind in one dataset."""
 
     merges_equals: bool  # whether patterns with the same rows count as one, the smallest
+    judged_at_once: int = 4096  # the most patterns in a call of `improves`; threads share the calls
 
     def walkers(self, bound: Bound, n_threads: int) -> list[Iterator[Batch]]:
         """At most one iterator per thread. Together they yield each pattern within `bound` once."""

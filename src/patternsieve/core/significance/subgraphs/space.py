@@ -1,5 +1,6 @@
 """All connected subgraphs of some graphs, as the tests ask for them."""
 
+import sys
 import threading
 from collections.abc import Callable, Iterator
 from functools import partial
@@ -10,9 +11,10 @@ import numpy as np
 
 from patternsieve.core.data.graphs import Graphs
 from patternsieve.core.errors import LimitError
+from patternsieve.core.kernels.crew import Crew
 from patternsieve.core.significance.bound import Bound, for_thread
-from patternsieve.core.significance.judge import Flags, Judge
-from patternsieve.core.significance.lists import Indices, Lists, starts_of
+from patternsieve.core.significance.judge import Flags, Judge, Tabulated
+from patternsieve.core.significance.lists import Lists, join, take
 from patternsieve.core.significance.space import Batch, PatternSpace, batch_limits
 from patternsieve.core.significance.subgraphs.arcs import index_arcs
 from patternsieve.core.significance.subgraphs.codes import (
@@ -23,8 +25,10 @@ from patternsieve.core.significance.subgraphs.codes import (
 )
 from patternsieve.core.significance.subgraphs.pattern import Subgraph
 from patternsieve.core.significance.subgraphs.walker import Code, Walker, new_root
+from patternsieve.core.significance.tables import tabulate
 
-_PAIRS_AT_ONCE = 1024
+_LOOKED_UP_AT_ONCE = 16_384  # patterns, with their rests
+_STRETCHES_PER_THREAD = 12
 _STOCK_PER_THREAD = 4
 _STEADY_BATCH = 256
 
@@ -33,6 +37,7 @@ class SubgraphSpace(PatternSpace):
     """The connected subgraphs that have from one to `max_size` edges."""
 
     merges_equals = False
+    judged_at_once = sys.maxsize  # separate calls would each walk most of the tree for their rests
 
     def __init__(self, graphs: Graphs, max_size: int | None = None) -> None:
         self._arcs, self._kind_labels = index_arcs(graphs)
@@ -56,24 +61,36 @@ class SubgraphSpace(PatternSpace):
         self, codes: Lists, judge: Judge, check: Callable[[], None] = lambda: None
     ) -> Flags:
         """A rest is the pattern less one edge, if that stays connected. `check` may raise."""
+        positions = np.arange(len(codes.starts) - 1)
+        parts = np.split(positions, positions[_LOOKED_UP_AT_ONCE::_LOOKED_UP_AT_ONCE])
+        return np.concatenate([self._improve(take(codes, part), judge, check) for part in parts])
+
+    def _improve(self, codes: Lists, judge: Judge, check: Callable[[], None]) -> Flags:
         sizes = np.diff(codes.starts)
         rests = Lists(np.zeros(sizes.sum() + 1, np.int64), np.empty(sizes @ sizes, np.int32))
         owners = np.empty(sizes.sum(), np.int32)
         n_rests = write_rests(self._arcs, new_shape(), codes, rests, owners)
-        own_codes = _as_tuples(codes)
-        rest_codes = _as_tuples(Lists(rests.starts[: n_rests + 1], rests.values))
-        wanted = sorted({*own_codes, *rest_codes})
-        walker = self._walker()
-        rows_of = dict(zip(wanted, walker.look_up(wanted, check), strict=True))
-        self._idle.append(walker)
+        owners, rests = owners[:n_rests], Lists(rests.starts[: n_rests + 1], rests.values)
+        both = _as_tuples(codes) + _as_tuples(rests)
+        place_of = {code: place for place, code in enumerate(sorted(set(both)))}
+        places = np.fromiter(map(place_of.__getitem__, both), np.int64)
 
-        improves = np.ones(len(sizes), np.bool_)
-        for start in range(0, n_rests, _PAIRS_AT_ONCE):
-            pairs = slice(start, min(start + _PAIRS_AT_ONCE, n_rests))
-            own = _as_lists([rows_of[own_codes[owner]] for owner in owners[pairs]])
-            passed = judge(own, _as_lists([rows_of[code] for code in rest_codes[pairs]]))
-            improves[owners[pairs][~passed]] = False
-        return improves
+        rows = self._look_up(list(place_of), check)
+        tabulated = partial(Tabulated, rows, tabulate(judge.calculator, rows, -np.inf))
+        passed = judge.compare(tabulated(places[owners]), tabulated(places[len(sizes) :]))
+        return np.bincount(owners[~passed], minlength=len(sizes)) == 0
+
+    def _look_up(self, codes: list[Code], check: Callable[[], None]) -> Lists:
+        """On the threads that searched. Stretches of sorted codes share little of the tree."""
+        walkers = self._idle or [self._walker()]
+        n_stretches = 1 + _STRETCHES_PER_THREAD * (len(walkers) - 1)
+        step = -(-len(codes) // n_stretches)
+
+        def look_up(first: int, thread: int) -> Lists:
+            return join(list(walkers[thread].look_up(codes[first : first + step], check)))
+
+        with Crew(len(walkers)) as crew:  # the last codes, of common edges, take longest
+            return join(crew.map(look_up, range(0, len(codes), step)[::-1])[::-1])
 
     def _walk(self, bound: Bound, pool: "_Pool") -> Iterator[Batch]:
         walker = self._walker()
@@ -173,7 +190,3 @@ def _decode(kind_labels: list[tuple[str, str, str]], kind_bits: int, code: bytes
 def _as_tuples(lists: Lists) -> list[Code]:
     values = lists.values[: lists.starts[-1]].tolist()
     return [tuple(values[start:end]) for start, end in pairwise(lists.starts.tolist())]
-
-
-def _as_lists(arrays: list[Indices]) -> Lists:
-    return Lists(starts_of(np.array([len(array) for array in arrays])), np.concatenate(arrays))

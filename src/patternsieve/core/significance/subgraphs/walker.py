@@ -8,7 +8,7 @@ import numpy as np
 from patternsieve.core.errors import LimitError
 from patternsieve.core.memory import free_memory
 from patternsieve.core.significance.bound import Bound, support_bound
-from patternsieve.core.significance.lists import Indices, grown
+from patternsieve.core.significance.lists import Lists, grown
 from patternsieve.core.significance.space import MAX_BATCH, Batch, blank_batch, first_of
 from patternsieve.core.significance.subgraphs import gspan
 from patternsieve.core.significance.subgraphs.arcs import Arcs
@@ -90,7 +90,7 @@ class Walker:
         keys = code[-1:] or self._edges["key"][self._edges["support"] >= min_support].tolist()
         self._plan(steps + [(gspan.EXPLORE, len(steps) + 1, key) for key in keys])
 
-    def look_up(self, codes: Sequence[Code], check: Callable[[], None]) -> Iterator[Indices]:
+    def look_up(self, codes: Sequence[Code], check: Callable[[], None]) -> Iterator[Lists]:
         """The graphs that hold each of these canonical codes, which are distinct and sorted."""
         actions = {code[:-1]: gspan.LAST_PASS for code in codes}
         actions |= {code[:size]: gspan.PASS for code in codes for size in range(len(code) - 1)}
@@ -100,7 +100,7 @@ class Walker:
         while self.is_busy:
             check()
             starts, values = self.next_batch(support_bound(1), MAX_BATCH).rows
-            yield from np.split(values[: starts[-1]].copy(), starts[1:])[:-1]
+            yield Lists(starts.copy(), values[: starts[-1]].copy())
 
     def next_batch(self, bound: Bound, limit: int) -> Batch:
         tree, room = self._tree, first_of(self._batch, limit)

@@ -29,7 +29,7 @@ from patternsieve.core.errors import LimitError
 from patternsieve.core.significance.estimator import WestfallYoung
 
 PERMUTATIONS = 10_000
-PEER_CPU_LIMIT = 90
+PEER_CPU_LIMIT, LEAST_RATIO = 90, 20  # a peer is stopped once it has passed both
 # Sets with their own labels, then sets in which every second row is called positive.
 LABELLED = ("tic-tac-toe", "inetads", "mushroom", "cod-rna", "breast-cancer", "a9a")
 UNLABELLED = ("BMS-WebView-2", "retail", "T10I4D100K")
@@ -101,7 +101,8 @@ def _row(name: str, data: Transactions, labels: np.ndarray, options: Options) ->
     with tempfile.TemporaryDirectory() as folder:
         Path(folder, "job").write_bytes(pickle.dumps((_estimator(), data, labels)))
         row["ours, MB"] = run_program([sys.executable, "-c", _FIT_IN_A_PROCESS], cwd=folder).peak_mb
-        peers = _run_peers(Path(folder), data, labels, options)
+        limit = max(PEER_CPU_LIMIT, LEAST_RATIO * ours.cpu_seconds)
+        peers = _run_peers(Path(folder), data, labels, limit, options)
     for peer, timing in peers.items():
         over = "over " * timing.timed_out
         row[f"{peer}, s"] = f"{over}{timing.cpu_seconds:.3g}"
@@ -114,14 +115,14 @@ def _row(name: str, data: Transactions, labels: np.ndarray, options: Options) ->
 
 
 def _run_peers(
-    folder: Path, data: Transactions, labels: np.ndarray, options: Options
+    folder: Path, data: Transactions, labels: np.ndarray, limit: float, options: Options
 ) -> dict[str, Timing]:
     arguments = {
         "topkwy": f"-s data.spec -k 10000000 -j {PERMUTATIONS} -a 0.05",
         "wylight": f"out {PERMUTATIONS} 0.05 data.labels data.dat 0",
     }
     results = {"topkwy": "data.dat_*_result.txt", "wylight": "out_results.txt"}
-    timings, limit = {}, float(PEER_CPU_LIMIT)
+    timings = {}
     for peer in filter(options.peers.__contains__, arguments):
         write_for_peers(folder, data, labels)
         timing = time_program([options.peers[peer], *arguments[peer].split()], limit, cwd=folder)

@@ -16,7 +16,7 @@ from patternsieve.core.significance.sample import Sample
 
 MAX_BATCH = 8192  # patterns
 # A batch holds many of even the longest lists: only a parent in the same batch saves counting.
-_LONGEST_LISTS_IN_A_BATCH = 32
+_LONGEST_LISTS_IN_A_BATCH = 128
 _BATCH_CELLS = 2**18, 2**23  # the least and the most
 
 

@@ -135,7 +135,9 @@ class _Pool:
         return self._n_unfinished == 0
 
     def is_short(self) -> bool:
-        return len(self._subtrees) < self._stock
+        """Single edges do not count: most are done at once, and handing one over is free."""
+        newest = self._subtrees[-self._stock :] if self._stock else []
+        return len(newest) < self._stock or any(len(code) == 1 for code in newest[-1:])
 
     def take(self) -> Code | None:
         with self._changed:

@@ -26,10 +26,11 @@ def with_blocks(blocks, n_rows=2000, n_items=30, noise=0.01):
     return Transactions(cells)
 
 
-def test_the_sample_by_item_is_that_by_row():
-    n_items = 700
+@pytest.mark.parametrize(("n_items", "threads"), [(20, 1), (20, 3), (700, 1), (700, 5)])
+def test_the_sample_by_item_is_that_by_row(n_items, threads):
     cells = np.random.default_rng(0).random((50, n_items)) < 0.5
-    sample = draw_sample(Transactions(cells).matrix, 0, Crew(1))
+    with Crew(threads) as crew:
+        sample = draw_sample(Transactions(cells).matrix, 0, crew)
     by_row = [
         (item, row) for row, (a, b) in enumerate(sample.row_bounds) for item in sample.items[a:b]
     ]

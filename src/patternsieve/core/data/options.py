@@ -10,6 +10,7 @@ from patternsieve.core.errors import InputError
 TABLE_FORMS = ("long", "wide", "table")
 TEXT_FORMS = ("fimi", "baskets", *TABLE_FORMS)
 GENOTYPE_FORMS = ("vcf", "plink")
+PLINK_SUFFIXES = (".bed", ".bim", ".fam")
 ITEM_FORMS = (*TEXT_FORMS, "matrix", "archive", *GENOTYPE_FORMS)
 FORMS = (*ITEM_FORMS, "graphs")
 

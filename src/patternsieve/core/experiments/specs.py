@@ -6,14 +6,13 @@ import re
 from pathlib import Path
 from typing import Any
 
-from patternsieve.core.data.options import ReadOptions, as_names, suggestion
+from patternsieve.core.data.options import PLINK_SUFFIXES, ReadOptions, as_names, suggestion
 from patternsieve.core.errors import InputError
 from patternsieve.core.experiments.config import Config
 
 Spec = dict[str, Any]
 
 _RATIO = re.compile(r"(.+)\.ratio(\d+)")
-_PLINK_SUFFIXES = (".bed", ".bim", ".fam")
 _SIMULATED = {"origin": "simulated", "kind": "transactions"}
 _STAND_INS = {
     "dna": "DNA",
@@ -86,8 +85,8 @@ def _parts_of(path: Path) -> list[Path]:
         return sorted(file for form in ("*.txt", "*/*.txt", "*.csv*") for file in path.glob(form))
     if path.name.endswith("_A.txt"):
         return sorted(path.parent.glob(f"{glob.escape(path.name.removesuffix('A.txt'))}*.txt"))
-    if path.suffix in _PLINK_SUFFIXES:
-        return [path.with_suffix(suffix) for suffix in _PLINK_SUFFIXES]
+    if path.suffix in PLINK_SUFFIXES:
+        return [path.with_suffix(suffix) for suffix in PLINK_SUFFIXES]
     return [path]
 
 

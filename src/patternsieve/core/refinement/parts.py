@@ -46,10 +46,8 @@ def part_rows(model: Model, crew: Crew, first: int = 0) -> Lists:
     """Each part's rows, from this part on."""
     columns = model.columns
     starts = np.cumsum(np.append(0, part_sizes(model)[first:]), dtype=np.int32)
-    rows, scratch = (
-        np.empty(starts[-1], np.int32),
-        np.zeros((crew.size, columns.n_words), np.uint64),
-    )
+    rows = np.empty(starts[-1], np.int32)
+    scratch = np.zeros((crew.size, columns.n_words), np.uint64)
     count, step = len(starts) - 1, _WORDS_PER_CALL // columns.n_words + 1
 
     def list_some(start: int, thread: int) -> None:

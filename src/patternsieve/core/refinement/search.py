@@ -42,9 +42,8 @@ def refine(
     columns, is_small = columns_of(data), math.prod(data.shape) <= SMALL_DATA
     with Crew(n_threads) as crew, progress_bar("Refining", unit=" moves") as bar:
         search = partial(_search, Descent(columns, crew, bar), SMALL_BONUS if is_small else BONUS)
-        best = (
-            _pooled(search, itemsets) if is_small and len(itemsets) else search(itemsets, count())
-        )
+        pools = is_small and len(itemsets)
+        best = _pooled(search, itemsets) if pools else search(itemsets, count())
     return best.assignment or assign(columns, best.itemsets)
 
 

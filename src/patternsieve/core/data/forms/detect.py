@@ -13,12 +13,12 @@ from patternsieve.core.data.forms.roles import is_long
 from patternsieve.core.data.forms.tables import Table, TextTable
 from patternsieve.core.data.forms.text import Text
 from patternsieve.core.data.forms.wide import read_wide
-from patternsieve.core.data.options import ReadOptions
+from patternsieve.core.data.options import PLINK_SUFFIXES, ReadOptions
 from patternsieve.core.errors import InputError
 
 _SUFFIXES = {
     "vcf": (".vcf", ".bcf"),
-    "plink": (".bed", ".bim", ".fam"),
+    "plink": PLINK_SUFFIXES,
     "matrix": (".mtx", ".npz", ".npy"),
     "workbook": (".xlsx", ".xlsm", ".xlsb", ".xls", ".ods"),
     "parquet": (".parquet", ".pq"),

@@ -8,13 +8,13 @@ import pandas as pd
 from bed_reader import open_bed
 
 from patternsieve.core.data.files import decoding
+from patternsieve.core.data.options import PLINK_SUFFIXES
 from patternsieve.core.data.variants.coding import MISSING, Variant, is_substitution
 from patternsieve.core.data.variants.regions import Cover
 from patternsieve.core.errors import InputError
 from patternsieve.core.progress import progress_bar
 
 _BLOCK_CELLS = 2**22
-_SUFFIXES = (".bed", ".bim", ".fam")
 # 25 is X's pseudo-autosomal part, which annotations count as X.
 _HUMAN_CODES = {"24": "Y", "26": "MT"} | dict.fromkeys(["23", "25", "XY", "PAR1", "PAR2"], "X")
 
@@ -23,8 +23,8 @@ class PlinkSet:
     """An open set, with its `samples`' names and their `phenotypes`."""
 
     def __init__(self, path: Path) -> None:
-        prefix = path.with_suffix("") if path.suffix in _SUFFIXES else path
-        self.path, bim, fam = (Path(f"{prefix}{suffix}") for suffix in _SUFFIXES)
+        prefix = path.with_suffix("") if path.suffix in PLINK_SUFFIXES else path
+        self.path, bim, fam = (Path(f"{prefix}{suffix}") for suffix in PLINK_SUFFIXES)
         self._sites = _read_table(bim, ["chromosome", "id", "cm", "position", "alt", "ref"])
         with decoding(bim):
             self._sites["position"] = self._sites["position"].astype(int)

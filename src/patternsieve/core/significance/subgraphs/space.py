@@ -135,9 +135,9 @@ class _Pool:
         return self._n_unfinished == 0
 
     def is_short(self) -> bool:
-        """Single edges do not count: most are done at once, and handing one over is free."""
-        newest = self._subtrees[-self._stock :] if self._stock else []
-        return len(newest) < self._stock or any(len(code) == 1 for code in newest[-1:])
+        """Single edges never fill the stock: most are done at once, and are free to hand over."""
+        ends_in_an_edge = any(len(code) == 1 for code in self._subtrees[-1:])
+        return len(self._subtrees) < self._stock or (self._stock > 0 and ends_in_an_edge)
 
     def take(self) -> Code | None:
         with self._changed:
